@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import Any
 
+import numpy as np
+
 # The book's build sets this to a function that puts the object on the page.
 page: Callable[[Any], None] | None = None
 
@@ -53,6 +55,14 @@ def show(item: Any) -> None:
         print(item)
 
 
+def _tint(shade: float) -> str:
+    """A cell's colour. It lets the page through, so it suits light and dark pages alike."""
+    if np.isnan(shade):
+        return ""
+    red_green_blue = "50,136,200" if shade > 0 else "222,84,66"
+    return f";background-color:rgba({red_green_blue},{0.62 * abs(shade):.2f})"
+
+
 class Table:
     """A small table: aligned text when printed, and HTML in a notebook.
 
@@ -69,6 +79,9 @@ class Table:
         Sentences under the table.
     digits : int, default=3
         Decimal places.
+    shades : array-like with the shape of ``rows``, optional
+        A colour for each cell of the HTML, from -1 (red) through 0 to 1 (blue), or NaN for
+        none.
 
     Examples
     --------
@@ -79,6 +92,8 @@ class Table:
     IMQ     0.5
     """
 
+    shades: np.ndarray | None = None
+
     def __init__(
         self,
         header: Sequence[str],
@@ -88,6 +103,7 @@ class Table:
         footer: Iterable[Sequence[Any]] = (),
         notes: Sequence[str] = (),
         digits: int = 3,
+        shades: Any = None,
     ) -> None:
         def text(cell: Any) -> str:
             if getattr(cell, "shape", None) == ():
@@ -102,6 +118,15 @@ class Table:
         self.footer = [[text(cell) for cell in row] for row in footer]
         if any(len(row) != len(header) for row in self.rows + self.footer):
             raise ValueError(f"Every row must have {len(header)} cells, as the header has.")
+        if shades is not None:
+            self.shades = np.ma.asarray(shades, float).filled(np.nan)
+            if self.shades.shape != (len(values), len(header)):
+                raise ValueError(
+                    f"shades must have the shape of the rows, {len(values), len(header)}; "
+                    f"got {self.shades.shape}."
+                )
+            if np.any(np.abs(self.shades) > 1):
+                raise ValueError("Each shade must be from -1 to 1, or NaN for no colour.")
         self._right = [
             any(isinstance(r[c], numbers.Real) or hasattr(r[c], "dtype") for r in values)
             and not all(isinstance(r[c], str) for r in values)
@@ -128,20 +153,20 @@ class Table:
         return "\n".join([*([self.title] if self.title else []), *lines, *self.notes])
 
     def _repr_html_(self) -> str:
-        def line(row: Sequence[str], scope: str) -> str:
+        plain = [np.nan] * len(self.header)
+
+        def line(row: Sequence[str], scope: str, shades: Iterable[float] = plain) -> str:
             cells = []
-            for c, (cell, right) in enumerate(zip(row, self._right, strict=True)):
-                tag = "th" if cell and (scope == "col" or c == 0) else "td"
+            for cell, right, shade in zip(row, self._right, shades, strict=True):
+                tag = "th" if cell and (scope == "col" or not cells) else "td"
                 more = f' scope="{scope}"' if tag == "th" else ""
-                side = "right" if right else "left"
-                cells.append(
-                    f'<{tag}{more} style="text-align:{side}">{escape(cell)}</{tag}>'
-                )
+                style = f"text-align:{'right' if right else 'left'}{_tint(shade)}"
+                cells.append(f'<{tag}{more} style="{style}">{escape(cell)}</{tag}>')
             return f"<tr>{''.join(cells)}</tr>"
 
-        body, foot = (
-            "".join(line(r, "row") for r in rows) for rows in (self.rows, self.footer)
-        )
+        shades = [plain] * len(self.rows) if self.shades is None else self.shades
+        body = "".join(line(r, "row", s) for r, s in zip(self.rows, shades, strict=True))
+        foot = "".join(line(row, "row") for row in self.footer)
         # The two classes keep Jupyter from reading $...$ in a name as mathematics.
         return (
             '<div class="covary-table tex2jax_ignore mathjax_ignore"><table>'
