@@ -5,6 +5,9 @@ import sys
 from importlib.metadata import version as installed
 from pathlib import Path
 
+from covary.explorers.explorer import _ON_DARK as ON_DARK
+from covary.plot.style import COLOURS
+
 sys.path.insert(0, str(Path(__file__).parent / "_ext"))
 os.environ.setdefault("JAX_PLATFORMS", "cpu")
 
@@ -79,30 +82,32 @@ copybutton_exclude = ".linenos, .gp, .go"
 
 html_theme = "furo"
 html_static_path = ["_static"]
-html_css_files = ["book.css"]
+html_css_files = ["book.css", "frame.css", "blocks.css", "code.css"]
 html_js_files = [("book.js", {"defer": "defer"})]
 html_favicon = "_static/favicon.svg"
 html_copy_source = html_show_copyright = html_show_search_summary = False
 html_scaled_image_link = html_use_index = False
 pygments_style, pygments_dark_style = "a11y-high-contrast-light", "a11y-dark"
+html_permalinks_icon = "#"
+
+# Each colour of the page, on light and on dark. The figures' colours join them.
+colours = {
+    "color-background-primary": ("#ffffff", "#15181c"),
+    "color-background-secondary": ("#f6f7f8", "#1d2127"),
+    "color-background-border": ("#e2e4e8", "#31363e"),
+    "color-foreground-primary": ("#24282e", "#d9dce1"),
+    "color-foreground-secondary": ("#555c66", "#a9afb9"),
+    "color-foreground-muted": ("#636a75", "#99a0ab"),
+    "color-brand-primary": ("#17599a", "#83bdf0"),
+    "color-brand-content": ("#17599a", "#83bdf0"),
+    "color-brand-visited": ("#17599a", "#83bdf0"),
+    "color-api-name": ("#17599a", "#83bdf0"),
+    "color-api-pre-name": ("#555c66", "#a9afb9"),
+    "heading": ("#0e1116", "#f3f4f6"),
+    "tint": ("#f8f7f3", "#1d2127"),
+} | {name: (COLOURS[name], ON_DARK[name]) for name in COLOURS}
 html_theme_options = {
     "top_of_page_buttons": [],
-    "light_css_variables": {
-        "color-brand-primary": "#17599a",
-        "color-brand-content": "#17599a",
-        "color-brand-visited": "#17599a",
-        "color-foreground-primary": "#1d2127",
-        "color-foreground-muted": "#585e69",
-        "color-api-name": "#17599a",
-        "color-api-pre-name": "#585e69",
-    },
-    "dark_css_variables": {
-        "color-brand-primary": "#83bdf0",
-        "color-brand-content": "#83bdf0",
-        "color-brand-visited": "#83bdf0",
-        "color-foreground-primary": "#dfe2e6",
-        "color-foreground-muted": "#a0a6b0",
-        "color-api-name": "#83bdf0",
-        "color-api-pre-name": "#a0a6b0",
-    },
+    "light_css_variables": {name: light for name, (light, _) in colours.items()},
+    "dark_css_variables": {name: dark for name, (_, dark) in colours.items()},
 }

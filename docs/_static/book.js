@@ -1,4 +1,4 @@
-// Small repairs for keyboards, screen readers and printers.
+// The code switch, and small repairs for keyboards, screen readers and printers.
 
 document.querySelector(".sidebar-drawer")?.setAttribute("aria-label", "Contents of the book");
 document.querySelector(".toc-drawer")?.setAttribute("aria-label", "Contents of this page");
@@ -22,3 +22,29 @@ document.fonts.ready.then(() => {
 addEventListener("beforeprint", () => {
   for (const image of document.images) image.loading = "eager";
 });
+
+// The code switch is remembered, and agrees with other tabs and with pages reached by Back.
+const showCode = document.querySelector("#show-code");
+if (showCode instanceof HTMLInputElement) {
+  /** Show or hide the code, and keep the paragraph being read where it is. @param {boolean} on */
+  const setCode = (on) => {
+    const blocks = document.querySelectorAll("article section > :is(p, h1, h2, h3, ul, ol)");
+    const top = (/** @type {Element} */ block) => block.getBoundingClientRect().top;
+    const distance = (/** @type {Element} */ block) => Math.abs(top(block) - innerHeight / 4);
+    showCode.checked = !on;
+    const anchor = [...blocks].reduce((a, b) => (distance(b) < distance(a) ? b : a));
+    const before = top(anchor);
+    showCode.checked = on;
+    scrollBy({ top: top(anchor) - before, behavior: "instant" });
+  };
+  showCode.addEventListener("change", () => {
+    setCode(showCode.checked);
+    localStorage.setItem("code", showCode.checked ? "shown" : "hidden");
+  });
+  for (const event of ["pageshow", "storage"]) {
+    addEventListener(event, () => {
+      const on = localStorage.getItem("code") === "shown";
+      if (on !== showCode.checked) setCode(on);
+    });
+  }
+}

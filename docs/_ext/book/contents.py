@@ -26,3 +26,14 @@ class InBookOrder:
         if (name := Path(filename).name) not in self.names:
             raise ValueError(f"Add {name} to a toctree in docs/index.md.")
         return self.names.index(name)
+
+
+def number(docname: str) -> int:
+    """A lesson's place in the book, counted from 1."""
+    return list(lessons()).index(docname) + 1
+
+
+def part(docname: str) -> str:
+    """The caption of the table of contents that lists a lesson."""
+    before = (DOCS / "index.md").read_text("utf-8").partition(f"\n{docname}\n")[0]
+    return "".join(re.findall(r'^:caption: "?(.+?)"?$', before, re.M)[-1:])

@@ -1,18 +1,22 @@
-"""The shape of a page: the answer box, folded code and solutions, and a lesson's footer."""
+"""The shape of a page: a lesson's opening and footer, and folded solutions."""
 
 import re
-from html import escape
 from typing import Any
 
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
-from book.contents import LESSON
+from book import cells, numbering, symbols, writer
+from book.cells import counted, fold, raw
+from book.contents import LESSON, part
 from book.site import install_line
 
-# A cell that opens with one of these comments is housekeeping, and starts folded.
-_FOLDED = re.compile(r"# ((?:Set-up|Figure|Table|Explorer|Check)\b.*)")
+_BYLINE = """<dl class="byline">
+<div><dt>Checked by</dt><dd>{checks}</dd></div>
+<div><dt>Run it</dt><dd><a href="#run-this-lesson">Script, notebook</a></dd></div>
+<div><dt>Practise</dt><dd><a href="{exercises}">Exercises</a></dd></div>
+</dl>"""
 
 _FOOTER = """
 Now try :ref:`the exercises for this lesson <exercises-{name}>`.
@@ -28,11 +32,17 @@ Run this lesson
    <a href="../../downloads/covary-lessons.zip" download>All lessons (.zip)</a>
    </p>
 
-Install the library once, and either file runs from any folder:
+Install the library once, in a virtual environment. On Windows the second line is
+``.venv\\Scripts\\activate``.
 
 .. code-block:: text
 
+   python3 -m venv .venv
+   source .venv/bin/activate
    {install}
+
+Then, in the folder where you saved it, run the script with ``python plot_{name}.py``, or open
+the notebook with ``jupyter lab plot_{name}.ipynb``.
 """
 
 
@@ -55,23 +65,11 @@ def prune_gallery(app: Sphinx, doctree: nodes.document) -> None:
             node.parent.remove(node)
 
 
-def _raw(html: str) -> nodes.raw:
-    return nodes.raw("", html, format="html")
-
-
 def japanese(
     name: str, source: str, text: str, *context: Any
 ) -> tuple[list[Any], list[Any]]:
     """The role ``ja``: text that gets Japanese glyphs and a Japanese voice."""
-    return [_raw('<span lang="ja">'), nodes.Text(text), _raw("</span>")], []
-
-
-def _fold(node: nodes.Element, summary: str, kind: str) -> None:
-    place = node.parent.index(node)
-    node.parent.insert(place + 1, _raw("</details>"))
-    node.parent.insert(
-        place, _raw(f'<details class="{kind}"><summary>{escape(summary)}</summary>')
-    )
+    return [raw('<span lang="ja">'), nodes.Text(text), raw("</span>")], []
 
 
 def _keep_together(formula: nodes.math) -> None:
@@ -90,16 +88,8 @@ def arrange(app: Sphinx, doctree: nodes.document) -> None:
         _keep_together(formula)
     for section in list(doctree.findall(nodes.section)):
         if section[0].astext() == "Solution":
-            body = nodes.container("", *section.children[1:])
-            section.parent[section.parent.index(section)] = body
-            _fold(body, "Solution", "solution")
-    for block in list(doctree.findall(nodes.literal_block)):
-        if found := _FOLDED.match(block.astext()):
-            _fold(block, found[1], "code")
-        elif LESSON.fullmatch(app.env.docname) and block.astext().startswith("assert "):
-            _fold(block, "Check", "code")
-        elif block.astext().rstrip().endswith("show(steps)"):  # the page typesets them
-            _fold(block, "The steps in SymPy", "code")
+            body = nodes.container("", *section.children[1:], classes=["solution-body"])
+            section.parent.replace(section, fold("Solution", "solution", body))
     if LESSON.fullmatch(app.env.docname):
         # The script's docstring ends where sphinx-gallery leaves its first comment.
         top = next(doctree.findall(nodes.section))
@@ -107,7 +97,34 @@ def arrange(app: Sphinx, doctree: nodes.document) -> None:
         top[1:end] = [nodes.container("", *top[1:end], classes=["answer"])]
 
 
+def add_byline(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    """Under a lesson's answer: what checked it, and where to go to use it."""
+    if not (lesson := LESSON.fullmatch(docname)):
+        return
+    boxes = list(doctree.findall(nodes.container))
+    steps = sum(len(box) - 1 for box in boxes if "derivation" in box["classes"])
+    counts = {"assertion": app.env.metadata[docname]["assertions"], "proved step": steps}
+    checks = ", ".join(counted(n, noun) for noun, n in counts.items() if n)
+    labels = app.env.domains.standard_domain.anonlabels
+    page, anchor = labels.get(f"exercises-{lesson[1]}", (docname, ""))
+    exercises = f"{app.builder.get_relative_uri(docname, page)}#{anchor}"
+    answer = next(box for box in boxes if "answer" in box["classes"])
+    byline = _BYLINE.format(checks=checks or "running it", exercises=exercises)
+    answer.parent.insert(answer.parent.index(answer) + 1, raw(byline))
+
+
+def name_part(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
+) -> None:
+    if LESSON.fullmatch(page):
+        context["part"] = part(page)
+
+
 def setup(app: Sphinx) -> None:
+    for module in (cells, numbering, symbols, writer):
+        module.setup(app)
+    app.connect("doctree-resolved", add_byline)
+    app.connect("html-page-context", name_part)
     app.add_role("ja", japanese)
     app.connect("source-read", add_footer)
     for step in (prune_gallery, arrange):  # before contents and downloads are collected

@@ -1,0 +1,67 @@
+"""The HTML itself: what a translator must skip, where a name may break, and what is loaded."""
+
+import re
+import shutil
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.writers.html5 import HTML5Translator
+
+from book.contents import ROOT
+
+_VERBATIM = (
+    *(nodes.math, nodes.math_block, nodes.literal, nodes.literal_block),
+    *(nodes.doctest_block, addnodes.desc_signature),
+)
+_LONG_NAME = re.compile(r"[A-Za-z_][\w.]{17,}")
+_JOINT = re.compile(r"(?<=\w[._])(?=[A-Za-z])")
+_FONT = ROOT / "node_modules/@fontsource/source-sans-3"
+
+
+class Translator(HTML5Translator):
+    def starttag(self, node: nodes.Element, *args: Any, **attributes: Any) -> str:
+        """A browser that translates the page leaves formulas and code alone."""
+        if isinstance(node, _VERBATIM):
+            attributes["translate"] = "no"
+        return super().starttag(node, *args, **attributes)
+
+    def visit_Text(self, node: nodes.Text) -> None:
+        """A long name may break after a dot or an underscore, and so not inside a word."""
+        start = len(self.body)
+        super().visit_Text(node)
+        self.body[start:] = [
+            _LONG_NAME.sub(lambda name: _JOINT.sub("<wbr>", name[0]), html)
+            for html in self.body[start:]
+        ]
+
+
+def drop_unused(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
+) -> None:
+    """The book styles cells and thumbnails itself, and has no tags to filter by."""
+    for kind in ("css_files", "script_files"):
+        context[kind] = [
+            asset
+            for asset in context[kind]
+            if not re.search(r"/(mystnb\.|sg_gallery|sg-tags)", str(asset.filename))
+        ]
+
+
+def copy_font(app: Sphinx, error: Exception | None) -> None:
+    """Copy the faces that the stylesheet names, and their licence."""
+    if error:
+        return
+    static = Path(app.outdir) / "_static"
+    (static / "fonts").mkdir(exist_ok=True)
+    shutil.copy(_FONT / "LICENSE", static / "fonts")
+    for name in re.findall(r"fonts/(\S+\.woff2)", (static / "book.css").read_text("utf-8")):
+        shutil.copy(_FONT / "files" / name, static / "fonts")
+
+
+def setup(app: Sphinx) -> None:
+    app.set_translator("html", Translator)
+    app.connect("html-page-context", drop_unused, priority=900)
+    app.connect("build-finished", copy_font)
