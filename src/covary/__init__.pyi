@@ -11,6 +11,9 @@ from .factors.counting import parallel_analysis as parallel_analysis
 from .factors.factor_analysis import FactorAnalysis as FactorAnalysis
 from .factors.fitting import fit_factors as fit_factors
 from .factors.gaussian import LowRankGaussian as LowRankGaussian
+from .factors.loadings import Loadings as Loadings
+from .factors.matching import Match as Match
+from .factors.matching import compare_loadings as compare_loadings
 from .factors.models import linear_factor_model as linear_factor_model
 from .factors.models import marginal_factor_model as marginal_factor_model
 from .factors.ppca import PPCA as PPCA
@@ -18,6 +21,7 @@ from .factors.result import FitResult as FitResult
 from .factors.result import HeywoodWarning as HeywoodWarning
 from .factors.result import NeverTogetherWarning as NeverTogetherWarning
 from .factors.rotation import align as align
+from .factors.rotation import oblimin as oblimin
 from .factors.rotation import promax as promax
 from .factors.rotation import varimax as varimax
 from .kernels.convention import Convention as Convention

@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from covary._checks import finite_array
 from covary.factors.fitting import NOT_CONVERGED
+from covary.factors.intervals import Intervals
 from covary.factors.pickles import upgraded
 from covary.factors.result import FitResult
 from covary.factors.sample import Sample, of_covariance, of_table
@@ -70,6 +71,14 @@ class LinearFactorModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
         Y = self._rows(X)
         return self.result_.model.codes(Y) @ np.linalg.inv(self.result_.turn).T
 
+    def posterior(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's scores, (N, M), and their covariance, (N, M, M), on the rotated axes.
+
+        A row with holes is less certain than a whole one.
+        """
+        Y = self._rows(X)
+        return self.result_.posterior(Y)
+
     def inverse_transform(self, X: Any) -> np.ndarray:
         """Wx + μ for each row x of X, of shape (N, D)."""
         check_is_fitted(self)
@@ -99,10 +108,31 @@ class LinearFactorModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
         check_is_fitted(self)
         return self.result_.model.sample(n_samples, random_state)
 
-    def summary(self) -> Summary:
-        """The table of loadings: text when printed, and HTML in a notebook."""
+    def summary(self, *, sort: bool = False, threshold: float = 0) -> Summary:
+        """The table of loadings: see :meth:`covary.Loadings.summary`."""
         check_is_fitted(self)
-        return Summary(self.result_)
+        return self.result_.summary(sort=sort, threshold=threshold)
+
+    def intervals(self, X: Any = None, *, level: float = 0.95) -> Intervals:
+        """A confidence interval for each standardised loading, under the fit's rotation.
+
+        Each is the estimate, give or take so many standard errors. Those come from the
+        curvature of the likelihood, and assume normal data, as lavaan's do.
+
+        Parameters
+        ----------
+        X : array-like of shape (N, D), optional
+            The table that was fitted. It is needed only if it has holes, since a fit keeps
+            no row of its data.
+        level : float, default=0.95
+
+        Returns
+        -------
+        Intervals
+            A table to print, with the arrays ``lower``, ``upper`` and ``standard_errors``.
+        """
+        check_is_fitted(self)
+        return self.result_.intervals(X, level=level)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(upgraded(state))

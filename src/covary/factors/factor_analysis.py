@@ -1,5 +1,7 @@
 """Maximum-likelihood factor analysis, as a scikit-learn estimator."""
 
+from sklearn.utils.validation import check_is_fitted
+
 from covary.factors import fitting
 from covary.factors.estimator import LinearFactorModel
 from covary.factors.result import FitResult
@@ -18,7 +20,7 @@ class FactorAnalysis(LinearFactorModel):
     n_components : int or None, default=None
         The number of factors, M, at most :func:`covary.max_factors`. None chooses it by
         :func:`covary.parallel_analysis`.
-    rotation : {None, "varimax", "promax"}, default=None
+    rotation : {None, "varimax", "promax", "oblimin"}, default=None
         In each case columns are sorted and signed as R's ``factanal`` does it.
     min_uniqueness : float, default=1e-6
         The least share of a variable's variance that can be noise. R uses 0.005.
@@ -29,8 +31,8 @@ class FactorAnalysis(LinearFactorModel):
     Attributes
     ----------
     loadings_ : ndarray of shape (D, M)
-        W, in the units of the data; after promax, the pattern. ``components_`` is its
-        transpose.
+        W, in the units of the data; after promax or oblimin, the pattern.
+        ``components_`` is its transpose.
     standardized_loadings_ : ndarray of shape (D, M)
         Each row of W over that variable's standard deviation: what R prints.
     noise_variance_ : ndarray of shape (D,)
@@ -38,15 +40,16 @@ class FactorAnalysis(LinearFactorModel):
     uniquenesses_, communalities_ : ndarray of shape (D,)
         The shares of each variance that are noise and that are common. They sum to 1.
     factor_correlation_ : ndarray of shape (M, M)
-        The identity, except after promax.
+        The identity, except after promax or oblimin.
     heywood_ : ndarray of shape (D,)
         True where a uniqueness is at its bound.
     constant_ : ndarray of shape (D,)
         True for a constant column. It has zero loadings and is left out of the likelihood.
     chi_square_, dof_, p_value_ : float, int, float
-        The test that M factors suffice, with Bartlett's correction. The statistic is NaN
-        if values are missing or the covariance is singular; the p-value also if
-        ``dof_`` is 0.
+        The test that M factors suffice. A complete table gets Bartlett's correction, as in
+        R's ``factanal``; one with holes does not, as in lavaan. The statistic is NaN where
+        no free covariance can be estimated to test against; the p-value also if ``dof_``
+        is 0.
     mean_ : ndarray of shape (D,)
         μ.
     n_components_, n_samples_ : int
@@ -83,6 +86,24 @@ class FactorAnalysis(LinearFactorModel):
         self.rotation = rotation
         self.min_uniqueness = min_uniqueness
         self.n_init = n_init
+
+    @property
+    def rmsea_(self) -> float:
+        """The misfit beyond chance, for each degree of freedom, as in lavaan. 0 is best."""
+        check_is_fitted(self)
+        return self.result_.rmsea
+
+    @property
+    def tli_(self) -> float:
+        """How far the model goes from independent variables, 0, to a true model, 1."""
+        check_is_fitted(self)
+        return self.result_.tli
+
+    @property
+    def srmr_(self) -> float:
+        """The root mean square of the residual correlations, with the diagonal."""
+        check_is_fitted(self)
+        return self.result_.srmr
 
     def _solve(self, sample: Sample) -> FitResult:
         return fitting.factor_analysis(

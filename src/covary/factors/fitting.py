@@ -117,6 +117,7 @@ def factor_analysis(
             return spread
 
         mean = np.where(varies, whole(fit.mean), sample.mean)
+        test, saturated = sufficiency(fit, kept)
         return FitResult(
             method="FactorAnalysis",
             model=LowRankGaussian(
@@ -129,7 +130,8 @@ def factor_analysis(
             constant=sample.constant,
             heywood=whole(fit.noise_variance <= 1.001 * floor * kept.variance),
             converged=fit.converged,
-            test=sufficiency(fit, kept),
+            test=test,
+            saturated=saturated,
             **_evidence(kept, fit),
         )
 

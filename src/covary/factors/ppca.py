@@ -16,7 +16,7 @@ class PPCA(LinearFactorModel):
     ----------
     n_components : int or None, default=None
         The number of factors, M. None chooses it by :func:`covary.parallel_analysis`.
-    rotation : {None, "varimax", "promax"}, default=None
+    rotation : {None, "varimax", "promax", "oblimin"}, default=None
         None gives the principal axes, the longest first.
 
     Attributes

@@ -1,7 +1,8 @@
 """The record of a fit, which the estimators, the plots and the summary all read."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,10 @@ from covary._numerics.moments import Stored, correlation
 from covary.factors.counting import ParallelAnalysis, compare, noise_threshold
 from covary.factors.gaussian import LowRankGaussian
 from covary.factors.holes import Holes
-from covary.factors.measures import ChiSquare
+from covary.factors.intervals import Intervals, intervals
+from covary.factors.loadings import Loadings
+from covary.factors.measures import ChiSquare, Measures, Saturated, fit_measures
+from covary.factors.rotation import check_rotation, correlation_after, turn_for
 from covary.factors.summary import Summary
 from covary.factors.tables import listed, variable_names
 
@@ -52,6 +56,8 @@ class FitResult:
         It covers the variables that are not constant.
     reweighted : ndarray or None
         For a table with holes, the correlations that the scree plot compares with noise.
+    saturated : named tuple or None
+        For a table with holes, what the χ² test and the fit measures compare the model with.
     """
 
     method: str
@@ -67,6 +73,7 @@ class FitResult:
     covariance: np.ndarray | None
     holes: Holes | None = None
     reweighted: np.ndarray | None = None
+    saturated: Saturated | None = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -105,9 +112,45 @@ class FitResult:
 
     @property
     def factor_correlation(self) -> np.ndarray:
-        """Φ, of shape (M, M): the identity, except after promax."""
-        oblique = self.rotation == "promax"
-        return np.linalg.inv(self.turn.T @ self.turn) if oblique else np.eye(len(self.turn))
+        """Φ, of shape (M, M): the identity, except after promax or oblimin."""
+        return correlation_after(self.rotation, self.turn)
+
+    @property
+    def measures(self) -> Measures:
+        """RMSEA, TLI and SRMR together."""
+        return fit_measures(self)
+
+    @property
+    def rmsea(self) -> float:
+        """The misfit beyond chance, for each degree of freedom. 0 is best."""
+        return self.measures.rmsea
+
+    @property
+    def tli(self) -> float:
+        """How far the model goes from independent variables, 0, to a true model, 1."""
+        return self.measures.tli
+
+    @property
+    def srmr(self) -> float:
+        """The root mean square of the residual correlations."""
+        return self.measures.srmr
+
+    def rotate(self, rotation: str | None) -> "FitResult":
+        """The same fit on other axes, without fitting again."""
+        check_rotation(rotation)
+        W, varies = self.model.loadings, ~self.constant
+        if self.method != "PPCA":
+            W = W[varies] / np.sqrt(self.variance[varies, None])
+        return replace(self, rotation=rotation, turn=turn_for(rotation, W))
+
+    def intervals(self, X: Any = None, *, level: float = 0.95) -> Intervals:
+        """An interval for each loading: see :meth:`covary.FactorAnalysis.intervals`."""
+        return intervals(self, X, level)
+
+    def posterior(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's scores, (N, M), and their covariance, (N, M, M), on the rotated axes."""
+        (x, G), back = self.model.posterior(X), np.linalg.inv(self.turn)
+        return x @ back.T, back @ G @ back.T
 
     def _observed(self) -> np.ndarray:
         if self.covariance is None:
@@ -160,9 +203,13 @@ class FitResult:
                 stacklevel=stacklevel + 1,
             )
 
-    def summary(self) -> Summary:
-        """The table of loadings: text when printed, and HTML in a notebook."""
-        return Summary(self)
+    def summary(self, *, sort: bool = False, threshold: float = 0) -> Summary:
+        """The table of loadings: see :meth:`covary.Loadings.summary`."""
+        return Loadings.of(self).summary(sort=sort, threshold=threshold)
+
+    def describe(self) -> list[str]:
+        """What the loadings show, in a few plain sentences."""
+        return Loadings.of(self).describe()
 
     def __repr__(self) -> str:
         D, M = self.model.loadings.shape

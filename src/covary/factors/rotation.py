@@ -6,6 +6,10 @@ from typing import Any
 import numpy as np
 
 from covary._checks import Interval, finite_array, number
+from covary._numerics.oblique import descend_on_unit_columns
+
+OBLIQUE = ("promax", "oblimin")
+_STARTS = 30  # for oblimin, which has local optima
 
 
 def _matrix(what: str, values: Any) -> np.ndarray:
@@ -18,6 +22,11 @@ def _tidy(loadings: np.ndarray) -> np.ndarray:
     """The signed permutation that puts the largest column first and makes each sum positive."""
     order = np.argsort(-(loadings**2).sum(axis=0), kind="stable")
     return np.diag(np.where(loadings.sum(axis=0) < 0, -1.0, 1.0))[:, order]
+
+
+def _independent(name: str, L: np.ndarray) -> None:
+    if np.linalg.matrix_rank(L, rtol=1e-7) < L.shape[1]:
+        raise ValueError(f"{name} needs independent columns, and a factor here is empty.")
 
 
 def varimax(loadings: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -72,6 +81,13 @@ def varimax(loadings: Any) -> tuple[np.ndarray, np.ndarray]:
     return L @ turn, turn
 
 
+def promax_lean(L: np.ndarray, power: float = 4) -> np.ndarray:
+    """The least-squares map from varimax loadings to their power, for a stack (..., D, M)."""
+    lean = np.linalg.pinv(L) @ (L * np.abs(L) ** (power - 1))
+    # Each factor keeps variance 1.
+    return lean * np.linalg.norm(np.linalg.inv(lean), axis=-1)[..., None, :]
+
+
 def promax(loadings: Any, *, power: float = 4) -> tuple[np.ndarray, np.ndarray]:
     """Start from varimax, then let the axes lean so that small loadings shrink further.
 
@@ -98,10 +114,62 @@ def promax(loadings: Any, *, power: float = 4) -> tuple[np.ndarray, np.ndarray]:
     """
     power = number("power", power, Interval(1, includes_low=True))
     L, turn = varimax(loadings)
-    if np.linalg.matrix_rank(L) < L.shape[1]:
-        raise ValueError("Promax needs independent columns, and a factor here is empty.")
-    lean = np.linalg.lstsq(L, L * np.abs(L) ** (power - 1))[0]
-    lean *= np.linalg.norm(np.linalg.inv(lean), axis=1)  # each factor keeps variance 1
+    _independent("Promax", L)
+    lean = promax_lean(L, power)
+    lean = lean @ _tidy(L @ lean)
+    return L @ lean, turn @ lean
+
+
+def quartimin_slope(L: np.ndarray) -> np.ndarray:
+    """The gradient of ¼ Σ_d Σ_{m≠k} L_dm² L_dk², for a stack (..., D, M)."""
+    return L * (np.vecdot(L, L)[..., None] - L * L)
+
+
+def oblimin(loadings: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Let the axes lean until each row has as nearly as it can one loading and no other.
+
+    This minimises Σ L_dm² L_dk² over rows d and pairs of columns m ≠ k. It is direct
+    oblimin with γ = 0 (quartimin) and no scaling of the rows, as in psych and lavaan. The
+    criterion has local optima, so the best of 30 fixed starts is kept.
+
+    Parameters
+    ----------
+    loadings : array-like of shape (D, M)
+        Standardised loadings on uncorrelated factors.
+
+    Returns
+    -------
+    pattern : ndarray of shape (D, M)
+        ``loadings @ turn``, sorted and signed as by :func:`covary.varimax`.
+    turn : ndarray of shape (M, M)
+        Not orthogonal. The factors' correlation matrix is ``inv(turn.T @ turn)``.
+
+    Examples
+    --------
+    >>> import covary
+    >>> pattern, turn = covary.oblimin([[0.8, 0], [0.7, 0], [0.3, 0.4], [0.36, 0.48]])
+    >>> abs(pattern).round(2)
+    array([[0.8, 0. ],
+           [0.7, 0. ],
+           [0. , 0.5],
+           [0. , 0.6]])
+    """
+    L, turn = varimax(loadings)
+    _independent("Oblimin", L)
+    A, M = L / np.sum(np.vecdot(L, L) ** 2) ** 0.25, L.shape[1]
+
+    def criterion(axes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Its value and gradient, where each column of ``axes`` is one factor's direction."""
+        lean = np.linalg.inv(axes).mT
+        slope = quartimin_slope(pattern := A @ lean)
+        return np.sum(pattern * slope, axis=(1, 2)) / 4, -lean @ (slope.mT @ pattern)
+
+    starts = np.linalg.qr(np.random.default_rng(0).normal(size=(_STARTS, M, M)))[0]
+    starts[0] = np.eye(M)
+    axes, converged = descend_on_unit_columns(criterion, starts)
+    if not converged:
+        warnings.warn("Oblimin did not converge.", RuntimeWarning, stacklevel=2)
+    lean = np.linalg.inv(axes).T
     lean = lean @ _tidy(L @ lean)
     return L @ lean, turn @ lean
 
@@ -134,7 +202,7 @@ def align(loadings: Any, target: Any) -> np.ndarray:
     return W @ U @ Vt
 
 
-_ROTATIONS = {"varimax": varimax, "promax": promax}
+_ROTATIONS = {"varimax": varimax, "promax": promax, "oblimin": oblimin}
 
 
 def check_rotation(rotation: str | None) -> None:
@@ -149,3 +217,8 @@ def turn_for(rotation: str | None, loadings: np.ndarray) -> np.ndarray:
     if rotation is None or loadings.shape[1] < 2:
         return _tidy(loadings)
     return _ROTATIONS[rotation](loadings)[1]
+
+
+def correlation_after(rotation: str | None, turn: np.ndarray) -> np.ndarray:
+    """Φ, once uncorrelated factors have been turned so."""
+    return np.linalg.inv(turn.T @ turn) if rotation in OBLIQUE else np.eye(len(turn))

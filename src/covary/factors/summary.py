@@ -1,14 +1,17 @@
 """The table of loadings that people publish."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from covary._checks import ZERO_OR_MORE, number
 from covary.display import Table
-from covary.factors.measures import ChiSquare
+from covary.factors.rotation import OBLIQUE
+from covary.factors.solvers.saturated import MOST_VARIABLES
 from covary.factors.tables import listed
 
 if TYPE_CHECKING:
+    from covary.factors.loadings import Loadings
     from covary.factors.result import FitResult
 
 
@@ -17,19 +20,28 @@ def factor_names(count: int) -> list[str]:
     return [f"Factor {m + 1}" for m in range(count)]
 
 
-def _verdict(test: ChiSquare, factors: int) -> str:
+def _verdict(fit: "FitResult") -> list[str]:
+    if (test := fit.test) is None:
+        return []
+    if np.isnan(test.statistic) and fit.holes is not None:
+        return [
+            "No χ² test: no free covariance was found to test against. That needs at most "
+            f"{MOST_VARIABLES} variables, and enough rows in which each pair is seen."
+        ]
     if np.isnan(test.statistic):
-        return "No χ² test: it needs complete data whose covariance is not singular."
+        return ["No χ² test: it needs a covariance that is not singular."]
     if test.dof == 0:
-        return "No χ² test: the model has as many parameters as the covariance matrix."
-    return (
-        f"Test that {factors} factor(s) suffice: χ² = {test.statistic:.2f} on "
-        f"{test.dof} degrees of freedom, p = {test.p_value:.3g}."
-    )
+        return ["No χ² test: the model has as many parameters as the covariance matrix."]
+    rmsea, tli, srmr = fit.measures
+    return [
+        f"Test that {fit.n_components} factor(s) suffice: χ² = {test.statistic:.2f} on "
+        f"{test.dof} degrees of freedom, p = {test.p_value:.3g}.",
+        f"RMSEA = {rmsea:.3f}, TLI = {tli:.3f}, SRMR = {srmr:.3f}.",
+    ]
 
 
 def _notes(fit: "FitResult") -> list[str]:
-    notes = [_verdict(fit.test, fit.n_components)] if fit.test else []
+    notes = _verdict(fit)
     if fit.heywood.any():
         notes.append(f"At the bound (Heywood case): {listed(fit.names, fit.heywood)}.")
     if fit.constant.any():
@@ -37,30 +49,67 @@ def _notes(fit: "FitResult") -> list[str]:
     return [*notes, *filter(None, [fit.never_together()])]
 
 
+def _title(table: "Loadings") -> str:
+    if fit := table.fit:
+        axes = fit.rotation or "unrotated"
+        return f"{fit.method}: standardised loadings, {axes}, N = {fit.n_samples}"
+    what = (
+        "Loadings in their own units" if table.variance is None else "Standardised loadings"
+    )
+    return ", ".join(filter(None, [what, table.rotation]))
+
+
+def _footer(table: "Loadings", blanks: int) -> list[list[Any]]:
+    L, Phi = table.standardized_loadings, table.factor_correlation
+    # With correlated factors this splits the common variance so that it still adds up.
+    explained = np.diag(Phi @ L.T @ L)
+    rows = [["Variance explained", *explained, explained.sum(), *[""] * (blanks - 1)]]
+    if table.variance is not None:
+        share = explained / np.count_nonzero(table.variance)
+        rows.append(["Share of total", *share, share.sum(), ""])
+    if table.is_oblique or table.rotation in OBLIQUE:
+        pairs = zip(factor_names(len(Phi)), Phi, strict=True)
+        rows += [[f"Correlation with {name}", *row, *[""] * blanks] for name, row in pairs]
+    return rows
+
+
 class Summary(Table):
     """Standardised loadings, communalities, uniquenesses, variance explained and the test."""
 
-    def __init__(self, fit: "FitResult") -> None:
-        L, Phi = fit.standardized_loadings, fit.factor_correlation
-        factors = factor_names(fit.n_components)
-        columns = zip(fit.names, L, fit.communalities, fit.uniquenesses, strict=True)
-        rows = [[name, *loadings, h2, psi] for name, loadings, h2, psi in columns]
-        # With correlated factors this splits the common variance so that it still adds up.
-        variance = np.diag(Phi @ L.T @ L)
-        share = variance / np.count_nonzero(fit.variance)
-        footer = [
-            ["Variance explained", *variance, variance.sum(), ""],
-            ["Share of total", *share, share.sum(), ""],
-        ]
-        if fit.rotation == "promax":
-            pairs = zip(factors, Phi, strict=True)
-            footer += [[f"Correlation with {name}", *row, "", ""] for name, row in pairs]
-        super().__init__(
-            ["Variable", *factors, "Communality", "Uniqueness"],
-            rows,
-            title=f"{fit.method}: standardised loadings, "
-            f"{fit.rotation or 'unrotated'}, N = {fit.n_samples}",
-            footer=footer,
-            notes=_notes(fit),
-            digits=2,
+    def __init__(self, table: "Loadings", sort: bool, threshold: float) -> None:
+        threshold = number("threshold", threshold, ZERO_OR_MORE)
+        L, known = table.standardized_loadings, table.variance is not None
+        size, order = np.abs(L), np.arange(len(L))
+        if sort and L.size:
+            order = np.lexsort([-size.max(axis=1), size.argmax(axis=1)])
+        beside = (
+            {"Communality": table.communalities, "Uniqueness": table.uniquenesses}
+            if known
+            else {"Common variance": table.common_variance}
         )
+        shown, names = np.where(size < threshold, np.nan, L), table.names
+        self._values = np.column_stack([shown, *beside.values()])[order]
+        self._names = [names[d] for d in order]
+        largest = 1 if known else size.max() or 1
+        shades = np.full((len(L), 1 + self._values.shape[1]), np.nan)
+        shades[:, 1 : 1 + L.shape[1]] = (shown[order] / largest).clip(-1, 1)
+        cut = [f"Loadings smaller than {threshold:g} are left blank."] if threshold else []
+        super().__init__(
+            ["Variable", *factor_names(L.shape[1]), *beside],
+            [
+                [name, *("" if np.isnan(value) else value for value in row)]
+                for name, row in zip(self._names, self._values, strict=True)
+            ],
+            title=_title(table),
+            footer=_footer(table, len(beside)),
+            notes=[*(_notes(table.fit) if table.fit else []), *cut, *table.describe()],
+            digits=2 + max(-int(np.log10(largest)), 0) * 2,
+            shades=shades,
+        )
+
+    def to_frame(self) -> Any:
+        """The rows as a pandas DataFrame, in full precision, with NaN for each blank."""
+        import pandas as pd
+
+        index = pd.Index(self._names, name=self.header[0])
+        return pd.DataFrame(self._values, index, self.header[1:], copy=True)
