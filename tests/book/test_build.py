@@ -44,7 +44,7 @@ lessons/index
 def build(tmp_path):
     for name in ["docs/_ext", "docs/_static", "docs/_templates", "src"]:
         shutil.copytree(ROOT / name, tmp_path / name)
-    for name in ["docs/conf.py", "pyproject.toml", "README.md"]:
+    for name in ["docs/conf.py", "pyproject.toml", "README.md", "LICENSE"]:
         shutil.copy(ROOT / name, tmp_path / name)
     ignore = shutil.ignore_patterns("*.py")
     shutil.copytree(ROOT / "gallery", tmp_path / "gallery", ignore=ignore)

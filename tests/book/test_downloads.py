@@ -117,7 +117,7 @@ def test_the_library_installs_from_a_git_address(tmp_path):
     copy = tmp_path / "copy"
     run(["git", "init", "-q", copy], tmp_path)
     git = ["git", f"--git-dir={copy}/.git", f"--work-tree={ROOT}"]
-    run([*git, "add", "src", "pyproject.toml", "README.md"], ROOT)
+    run([*git, "add", "src", "pyproject.toml", "README.md", "LICENSE"], ROOT)
     run(
         [*git, "-c", "user.name=test", "-c", "user.email=test", "commit", "-qm", "copy"],
         ROOT,
