@@ -17,6 +17,7 @@ GROUPS = {
     "hard": factors.hard,
     "ppca": factors.ppca,
     "missing": factors.missing,
+    "intervals": factors.intervals,
     "growth": factors.growth,
     "svi": svi.nine_faces,
     "build": book.build,

@@ -248,3 +248,18 @@ def growth():
             key: f"{duration(times[key])}, {size(peak(work))}"
             for key, work in works.items()
         }
+
+
+def intervals():
+    """Intervals beside the fit's own time, with few patterns of holes and with many."""
+    rng = np.random.default_rng(0)
+    for N, D, M, share in [(2800, 25, 5, 0.007), (2800, 25, 5, 0.1), (20_000, 60, 6, 0.05)]:
+        Y = np.where(rng.random((N, D)) < share, np.nan, table(N, D, M))
+        fa = covary.FactorAnalysis(M, rotation="oblimin")
+        work = {"fit": partial(fa.fit, Y), "intervals": partial(fa.intervals, Y)}
+        times = medians({name: (job, None) for name, job in work.items()}, rounds=3)
+        yield {
+            "table": f"{N:,} × {D}, {M} factors, {share:.1%} holes",
+            **{name: duration(seconds) for name, seconds in times.items()},
+            "intervals / fit": f"{times['intervals'] / times['fit']:.2g}",
+        }

@@ -15,7 +15,7 @@ from covary._checks import Interval, number
 from covary.display import Table
 from covary.factors.gaussian import LowRankGaussian
 from covary.factors.information import expected_information, observed_information
-from covary.factors.rotation import promax_lean, quartimin_slope, varimax
+from covary.factors.rotation import promax_lean, varimax
 from covary.factors.summary import factor_names
 from covary.factors.tables import by_label, labels_of, listed, read_table
 
@@ -98,7 +98,8 @@ def _unsettled(
     """M x M numbers that are all zero where T takes A to the named rotation."""
     L, TT, eye = A @ T, T.mT @ T, np.eye(T.shape[-1])
     if rotation == "oblimin":  # factors of variance 1, and no slope in the criterion
-        return np.where(eye, np.linalg.inv(TT) - 1, L.mT @ quartimin_slope(L) @ TT)
+        slope = L * (np.vecdot(L, L)[..., None] - L * L)
+        return np.where(eye, np.linalg.inv(TT) - 1, L.mT @ slope @ TT)
     if rotation is None:  # principal axes, in units of the noise
         slope = np.triu(L.mT @ (L / noise[..., None]))
     else:  # varimax, on rows of length 1

@@ -196,6 +196,8 @@ def _why_not(a: Loadings, b: Loadings, pair: Pair) -> tuple[str, str]:
     if standardized and abs(np.mean(np.sign(np.abs(by) - 1))) == 1:
         more = _ORDINALS[int(abs(by[0]) < 1)]
         hint = f" The {more} explains more of every variable, as PCA does beside factor analysis."
+    elif (a.may_lean or b.may_lean) and a.n_components > 1:
+        hint = " If a table is an oblique pattern, give its factor correlations."
     return "model", f"Another model, or other data: no rotation makes them agree.{hint}"
 
 
@@ -256,6 +258,16 @@ def compare_loadings(a: Any, b: Any) -> Match:
     same: bool | None = pair.same
     if not same:
         kind, reason = _why_not(a, b, pair)
+        hidden = zip((a, b), (given.a, given.b), (pair.a, pair.b), strict=True)
+        if kind == "fitting" and any(
+            t.may_lean and len(order) > 1 and np.abs(x.pattern - y.pattern).max() > _CLOSE
+            for t, x, y in hidden
+        ):
+            same, kind = None, "undecided"
+            reason = (
+                "Undecided. They are close, but a table with blanks and no factor correlations "
+                "holds too little to say more."
+            )
     elif all(leant):
         same, kind, gap = None, "undecided", largest_gap(given.a.root, given.b.root)
         reason = (

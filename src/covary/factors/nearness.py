@@ -12,7 +12,8 @@ from covary.factors.rotation import align
 _HALF_DIGIT = 0.005
 _LOWEST_CUT = 0.05  # under which nobody leaves a loading blank
 _MOST_ROWS = 2000  # of WΦWᵀ that are searched for the largest gap
-_FILLS = 300  # rounds of guessing blanks and turning again
+_FLATTEST = 0.05  # an eigenvalue of Φ: under it, the axes all but coincide
+_FILLS = 100  # rounds of guessing blanks and turning again
 
 
 @dataclass(frozen=True)
@@ -71,32 +72,24 @@ class Pair:
         return bool(squares.sum() <= total and squares.max() <= row)
 
     def leaning(self, free: tuple[bool, bool]) -> "Pair":
-        """With each free table's Φ chosen to close the gap, if a correlation matrix can."""
-        M, sides = len(self.a.Phi), (self.a, self.b)
-        # WΦWᵀ is linear in Φ. A QR decomposition makes it 2M x 2M, and keeps its length.
-        R = np.linalg.qr(np.hstack([s.pattern for s in sides]) / self.unit[:, None], "r")
-        first, second = np.triu_indices(M, 1)
-        P, Q = R[:, :M], R[:, M:]
-        terms = [
-            sign * (part[:, first].T[:, :, None] * part[:, second].T[:, None])
-            for sign, part, moves in zip((1, -1), (P, Q), free, strict=True)
-            if moves
-        ]
-        design = np.concatenate(terms)
-        design = (design + design.mT).reshape(len(design), -1).T
-        left = Q @ self.b.Phi @ Q.T - P @ self.a.Phi @ P.T
-        changes = iter(
-            np.linalg.lstsq(design, left.ravel(), 0.02)[0].reshape(len(terms), -1)
-        )
-        leant = []
-        for side, moves in zip(sides, free, strict=True):
-            Phi = side.Phi.copy()
-            Phi[first, second] += next(changes) if moves else 0
-            Phi[second, first] = Phi[first, second]
-            if moves and np.linalg.eigvalsh(Phi)[0] < 0.05:
-                return self
-            leant.append(replace(side, Phi=Phi))
-        return Pair(leant[0], leant[1], self.unit)
+        """With each free table's Φ chosen to close the gap, if a correlation matrix can.
+
+        If the patterns are related by B = AT, one model has Φ_a = T Φ_b Tᵀ. That must have 1
+        on its diagonal, which is a test where Φ_b is known, and otherwise a demand on Φ_b.
+        """
+        a, b = (self.a, self.b) if free[0] else (self.b, self.a)
+        T = np.linalg.lstsq(*(side.pattern / self.unit[:, None] for side in (a, b)))[0]
+        if all(free):
+            i, j = np.triu_indices(len(T), 1)
+            Phi = np.eye(len(T))
+            needed = np.linalg.lstsq(2 * T[:, i] * T[:, j], 1 - np.vecdot(T, T), 0.02)[0]
+            Phi[i, j] = Phi[j, i] = needed
+            b = replace(b, Phi=Phi)
+        Phi = T @ b.Phi @ T.T
+        if min(np.linalg.eigvalsh(P)[0] for P in (Phi, b.Phi)) < _FLATTEST:
+            return self
+        a = replace(a, Phi=Phi / np.sqrt(np.outer(Phi.diagonal(), Phi.diagonal())))
+        return Pair(a, b, self.unit) if free[0] else Pair(b, a, self.unit)
 
     def filled(self, cuts: list[np.ndarray], free: tuple[bool, bool]) -> "Pair":
         """With each blank set as the other table has it, as far as its cut allows."""

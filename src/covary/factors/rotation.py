@@ -7,6 +7,7 @@ import numpy as np
 
 from covary._checks import Interval, finite_array, number
 from covary._numerics.oblique import descend_on_unit_columns
+from covary._numerics.stacks import row_products
 
 OBLIQUE = ("promax", "oblimin")
 _STARTS = 30  # for oblimin, which has local optima
@@ -120,11 +121,6 @@ def promax(loadings: Any, *, power: float = 4) -> tuple[np.ndarray, np.ndarray]:
     return L @ lean, turn @ lean
 
 
-def quartimin_slope(L: np.ndarray) -> np.ndarray:
-    """The gradient of ¼ Σ_d Σ_{m≠k} L_dm² L_dk², for a stack (..., D, M)."""
-    return L * (np.vecdot(L, L)[..., None] - L * L)
-
-
 def oblimin(loadings: Any) -> tuple[np.ndarray, np.ndarray]:
     """Let the axes lean until each row has as nearly as it can one loading and no other.
 
@@ -156,13 +152,17 @@ def oblimin(loadings: Any) -> tuple[np.ndarray, np.ndarray]:
     """
     L, turn = varimax(loadings)
     _independent("Oblimin", L)
-    A, M = L / np.sum(np.vecdot(L, L) ** 2) ** 0.25, L.shape[1]
+    # The criterion sees a row only through its products, so M² rows can stand for them all.
+    products, M = np.linalg.qr(row_products(L), "r"), L.shape[1]
+    products /= np.linalg.norm(products)
 
     def criterion(axes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Its value and gradient, where each column of ``axes`` is one factor's direction."""
-        lean = np.linalg.inv(axes).mT
-        slope = quartimin_slope(pattern := A @ lean)
-        return np.sum(pattern * slope, axis=(1, 2)) / 4, -lean @ (slope.mT @ pattern)
+        lean = np.linalg.inv(axes)  # each row makes one column of the pattern
+        squares = row_products(lean) @ products.T
+        others = squares.sum(axis=1, keepdims=True) - squares
+        slope = np.vecdot((others @ products).reshape(-1, M, M, M), lean[:, :, None])
+        return np.sum(squares * others, axis=(1, 2)) / 4, -lean.mT @ slope @ lean.mT
 
     starts = np.linalg.qr(np.random.default_rng(0).normal(size=(_STARTS, M, M)))[0]
     starts[0] = np.eye(M)

@@ -33,9 +33,13 @@ def _verdict(fit: "FitResult") -> list[str]:
     if test.dof == 0:
         return ["No χ² test: the model has as many parameters as the covariance matrix."]
     rmsea, tli, srmr = fit.measures
+    # Too large by about a share D/3N, beside a standard deviation of √(2/dof).
+    few = fit.holes is not None and len(fit.variance) / 3 / fit.n_samples > test.dof**-0.5
     return [
         f"Test that {fit.n_components} factor(s) suffice: χ² = {test.statistic:.2f} on "
-        f"{test.dof} degrees of freedom, p = {test.p_value:.3g}.",
+        f"{test.dof} degrees of freedom, p = {test.p_value:.3g}."
+        + " With holes and so few rows for each variable, it rejects too readily."
+        * few,
         f"RMSEA = {rmsea:.3f}, TLI = {tli:.3f}, SRMR = {srmr:.3f}.",
     ]
 

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from covary._numerics.fixed_point import climb
 from covary._numerics.stacks import distinct_rows, invert
 from covary._numerics.threads import blocks
 from covary.factors.gaussian import LowRankGaussian
 from covary.factors.holes import Holes
 
 MOST_VARIABLES = 128
-_MOST_STEPS, _FEWEST_STEPS = 500, 10
+_MOST_STEPS, _FEWEST_STEPS = 200, 10
 _MOST_WORK = 3e10  # multiplications in all steps together: some seconds
-_SETTLED = 1e-6  # the log-likelihood that is left to gain
+_SETTLED = 1e-6  # a gain in log-likelihood
 _SINGULAR = 1e-9  # an eigenvalue, at which the likelihood is running off to infinity
 
 Group = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -67,15 +68,13 @@ def free_covariance(
     steps = min(int(_MOST_WORK / (2 * N * D**2 + np.sum(k**3 + 200 * k**2))), _MOST_STEPS)
     if steps < _FEWEST_STEPS:
         return None
-    groups, mean, S = list(_groups(holes)), start.mean, start.covariance()
-    last, last_gain = -np.inf, np.inf
-    for _ in range(steps):
-        if np.linalg.eigvalsh(S)[0] < _SINGULAR:
-            break
-        value, mean, S = _step(Z, groups, mean, S)
-        # EM's gains shrink by a steady ratio, so what is left is a geometric series.
-        gain = value - last
-        if gain <= 0 or (gain < last_gain and gain / (1 - gain / last_gain) < _SETTLED):
-            return S, value
-        last, last_gain = value, gain
-    return None
+    groups = list(_groups(holes))
+
+    def step(point: np.ndarray) -> tuple[float, np.ndarray]:
+        if np.linalg.eigvalsh(point[1:])[0] < _SINGULAR:
+            return -np.inf, point
+        value, mean, S = _step(Z, groups, point[0], point[1:])
+        return value, np.vstack([mean, S])
+
+    found = climb(step, np.vstack([start.mean, start.covariance()]), steps, _SETTLED)
+    return None if found is None else (found[0][1:], found[1])
