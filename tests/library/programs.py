@@ -1,6 +1,7 @@
 """What other programs returned for the Holzinger tests."""
 
 import json
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,10 @@ import pandas as pd
 import covary
 
 KEY = json.loads((Path(__file__).parent / "data/programs.json").read_text())
-TABLES = {table["name"]: table for table in KEY["tables"]}
+_tables = json.loads(files("covary.datasets").joinpath("programs.json").read_text())[
+    "tables"
+]
+TABLES = {table["name"]: table for table in _tables}
 _scores = covary.datasets.load_holzinger()
 TESTS = pd.DataFrame(_scores.data, columns=_scores.feature_names)
 

@@ -150,7 +150,7 @@ def test_nullable_columns_count_as_missing(table):
         (lambda Y: covary.varimax(Y[0]), "must have shape"),
         (lambda Y: covary.marginal_factor_model(Y[0], 1), "must have shape"),
         (lambda Y: PPCA(1.5).fit(Y), "n_components"),
-        (lambda Y: PPCA(1, rotation="oblimin").fit(Y), "rotation"),
+        (lambda Y: PPCA(1, rotation="geomin").fit(Y), "rotation"),
         (lambda Y: FactorAnalysis(1, min_uniqueness=0).fit(Y), "min_uniqueness"),
         (lambda Y: FactorAnalysis(1, n_init=0).fit(Y), "n_init"),
         (lambda Y: PPCA(1).fit(Y * 0), "Every column is constant"),

@@ -18,13 +18,19 @@ from covary.factors.tables import (
 )
 
 # The headings under which programs print factors, and the columns that they print beside them.
-_FACTOR = re.compile(r"(f|factor|component|comp|dim|pc|rc|tc|ml|mr|pa)[ ._]?\d+", re.I)
-_UNIQUENESS = re.compile(r"u2|uniqueness(es)?|unique[ ._]var(iance)?", re.I)
-_BESIDE = re.compile(r"h2|h²|com|complexity|communalit(y|ies)|extraction", re.I)
+FACTOR = re.compile(
+    r"(f|fa|factor|faktor|component|comp|dim|pc|rc|tc|ml|mr|pa|gls|wls|uls|因子|主?成分)[ ._]?\d+"
+    r"|第\d+(因子|主?成分)",
+    re.I,
+)
+UNIQUENESS = re.compile(r"u2|u²|uniqueness(es)?|unique[ ._]var(iance)?|独自性", re.I)
+COMMUNALITY = re.compile(r"h2|h²|communalit(y|ies)|extraction|共通性", re.I)
+COMPLEXITY = re.compile(r"com|complexity", re.I)
+_BESIDE = re.compile(f"{COMMUNALITY.pattern}|{COMPLEXITY.pattern}|common variance", re.I)
 
 
 def _all_factors(labels: Any) -> bool:
-    return labels is not None and all(_FACTOR.fullmatch(str(a)) for a in labels)
+    return labels is not None and all(FACTOR.fullmatch(str(a)) for a in labels)
 
 
 def _transposed(L: np.ndarray, W: Any, lengths: list[int], widths: list[int]) -> bool:
@@ -49,7 +55,7 @@ def read_loadings(
     if hasattr(W, "iloc") and W.ndim == 1:
         W = W.to_frame()
     if hasattr(W, "iloc"):
-        unique = [c for c in W.columns if _UNIQUENESS.fullmatch(str(c))]
+        unique = [c for c in W.columns if UNIQUENESS.fullmatch(str(c))]
         noise = W[unique[0]] if unique and noise is None else noise
         W = W.drop(columns=[*unique, *(c for c in W.columns if _BESIDE.fullmatch(str(c)))])
     elif (dimensions := np.ndim(W)) == 1:
@@ -60,7 +66,7 @@ def read_loadings(
             "column. Turn posterior draws to agree, with covary.align, before averaging them."
         )
     L, psi = read_table(W), None if noise is None else finite_array("noise_variance", noise)
-    lengths = [len(a) for a in (names, psi) if np.ndim(a) == 1]
+    lengths = [len(a) for a in (names, noise) if np.ndim(a) == 1]
     if _transposed(L, W, lengths, widths):
         raise ValueError(
             f"Is this table transposed? It has {L.shape[0]} rows and {L.shape[1]} columns, and "

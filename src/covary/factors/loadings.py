@@ -96,7 +96,7 @@ class Loadings:
         if codes is not None and factor_correlation is not None:
             raise ValueError("Give codes or factor_correlation: the codes have their own.")
         X = None if codes is None else finite_array("codes", codes)
-        widths = [np.shape(a)[-1] for a in (X, factor_correlation) if np.ndim(a) == 2]
+        widths = [np.shape(a)[-1] for a in (codes, factor_correlation) if np.ndim(a) == 2]
         L, psi, labels = read_loadings(W, noise_variance, names, widths)
         self.loadings, self.noise_variance = L, psi
         self.labels: Labels | None = labels

@@ -153,7 +153,7 @@ def oblimin(loadings: Any) -> tuple[np.ndarray, np.ndarray]:
     L, turn = varimax(loadings)
     _independent("Oblimin", L)
     # The criterion sees a row only through its products, so M² rows can stand for them all.
-    products, M = np.linalg.qr(row_products(L), "r"), L.shape[1]
+    products, M = np.asarray(np.linalg.qr(row_products(L), "r")), L.shape[1]
     products /= np.linalg.norm(products)
 
     def criterion(axes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -44,8 +44,8 @@ def _verdict(fit: "FitResult") -> list[str]:
     ]
 
 
-def _notes(fit: "FitResult") -> list[str]:
-    notes = _verdict(fit)
+def _remarks(fit: "FitResult") -> list[str]:
+    notes = []
     if fit.heywood.any():
         notes.append(f"At the bound (Heywood case): {listed(fit.names, fit.heywood)}.")
     if fit.constant.any():
@@ -92,21 +92,26 @@ class Summary(Table):
             else {"Common variance": table.common_variance}
         )
         shown, names = np.where(size < threshold, np.nan, L), table.names
-        self._values = np.column_stack([shown, *beside.values()])[order]
-        self._names = [names[d] for d in order]
+        self.values = np.column_stack([shown, *beside.values()])[order]
+        self.names = [names[d] for d in order]
         largest = 1 if known else size.max() or 1
-        shades = np.full((len(L), 1 + self._values.shape[1]), np.nan)
+        shades = np.full((len(L), 1 + self.values.shape[1]), np.nan)
         shades[:, 1 : 1 + L.shape[1]] = (shown[order] / largest).clip(-1, 1)
         cut = [f"Loadings smaller than {threshold:g} are left blank."] if threshold else []
+        self.remarks = [*(_remarks(table.fit) if table.fit else []), *cut]
         super().__init__(
             ["Variable", *factor_names(L.shape[1]), *beside],
             [
                 [name, *("" if np.isnan(value) else value for value in row)]
-                for name, row in zip(self._names, self._values, strict=True)
+                for name, row in zip(self.names, self.values, strict=True)
             ],
             title=_title(table),
             footer=_footer(table, len(beside)),
-            notes=[*(_notes(table.fit) if table.fit else []), *cut, *table.describe()],
+            notes=[
+                *(_verdict(table.fit) if table.fit else []),
+                *self.remarks,
+                *table.describe(),
+            ],
             digits=2 + max(-int(np.log10(largest)), 0) * 2,
             shades=shades,
         )
@@ -115,5 +120,5 @@ class Summary(Table):
         """The rows as a pandas DataFrame, in full precision, with NaN for each blank."""
         import pandas as pd
 
-        index = pd.Index(self._names, name=self.header[0])
-        return pd.DataFrame(self._values, index, self.header[1:], copy=True)
+        index = pd.Index(self.names, name=self.header[0])
+        return pd.DataFrame(self.values, index, self.header[1:], copy=True)
