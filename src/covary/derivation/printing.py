@@ -35,7 +35,7 @@ class _InOrder:
         return self._grouped(matrix, sympy.Add, sympy.Mul, sympy.MatPow, sympy.Transpose)
 
 
-class _TeX(_InOrder, LatexPrinter):
+class TeX(_InOrder, LatexPrinter):
     """The book's notation: bold matrices, and exp(...) on the line, where it is legible."""
 
     times, brackets = " ", r"\left(%s\right)"
@@ -100,7 +100,7 @@ class _Text(_InOrder, StrPrinter):
 
 def tex(expression: Any) -> str:
     """An expression in TeX, with its terms in the order they were written."""
-    return _TeX({"order": "none"}).doprint(expression)
+    return TeX({"order": "none"}).doprint(expression)
 
 
 def plain(expression: Any) -> str:

@@ -1,6 +1,6 @@
 """Conversion of parameters from one convention to another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -118,12 +118,30 @@ def _attempt(
     return Conversion(end.name, plain(check_params(end, solved)), factor, on_a_line)
 
 
-def _offers(start: Convention, params: dict[str, Any]) -> str:
-    """The targets that would work, as a sentence or two."""
+def _working(start: Convention, params: dict[str, Any]) -> list[Conversion]:
     others = (row for row in conventions.values() if row is not start)
-    working = [
+    return [
         c for row in others if isinstance(c := _attempt(start, row, params), Conversion)
     ]
+
+
+def everywhere(source: str, params: dict[str, Any], factor: float) -> list[Conversion]:
+    """``factor`` times the source, in each other convention that can write it."""
+
+    def scaled(found: Conversion) -> Conversion:
+        if (amplitude := conventions[found.target].amplitude) is None:
+            return replace(found, factor=factor * found.factor)
+        name, power = amplitude
+        value = found.params[name] * factor ** (1 / power)
+        return replace(found, params=found.params | {name: value})
+
+    start = find(source)
+    return [scaled(found) for found in _working(start, check_params(start, params))]
+
+
+def _offers(start: Convention, params: dict[str, Any]) -> str:
+    """The targets that would work, as a sentence or two."""
+    working = _working(start, params)
     return "".join(
         f" {lead}: {names}."
         for lead, on_a_line in zip(OFFERS, (False, True), strict=True)
