@@ -1,7 +1,8 @@
 """A formula in floating point, for drawing it. No verdict rests on these numbers."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import reduce
 from typing import Any
 
 import mpmath
@@ -15,7 +16,7 @@ POINTS = 241
 ROUNDS, CANDIDATES, FITTED_POINTS = 12, 120, 30
 
 
-def _elementwise(function: Callable[..., Any]) -> Callable[..., Any]:
+def _elementwise(function: Any) -> Callable[..., Any]:
     def value(*arguments: float) -> float:
         try:
             return float(function(*arguments))
@@ -34,35 +35,52 @@ def _besselk(nu: Any, z: Any) -> Any:
     return np.sum(h * np.exp(nu * t - z * np.cosh(t)) * (1 + np.exp(-2 * nu * t)) / 2, -1)
 
 
-_SPECIAL = {
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "Add": lambda *terms: sum(terms),
+    "Mul": lambda *factors: math.prod(factors),
+    "Pow": np.power,
+    "Abs": np.abs,
+    "Max": lambda *values: reduce(np.maximum, values),
+    "Min": lambda *values: reduce(np.minimum, values),
+    "Piecewise": lambda *cases: np.select([c for _, c in cases], [k for k, _ in cases]),
+    "ExprCondPair": lambda *pair: pair,
+    "BooleanTrue": lambda: True,
+    "LessThan": np.less_equal,
+    "StrictLessThan": np.less,
+    "GreaterThan": np.greater_equal,
+    "StrictGreaterThan": np.greater,
+    "sech": lambda z: 1 / np.cosh(z),
     "besselk": _besselk,
-    "besselj": _elementwise(mpmath.besselj),
     **{name: _elementwise(getattr(math, name)) for name in ("gamma", "erf", "erfc")},
+    **{name: getattr(np, name) for name in ("exp", "log", "sin", "cos", "tan", "atan")},
+    **{name: getattr(np, name) for name in ("asin", "acos", "sinh", "cosh", "tanh")},
 }
 
 
-def curve(formula: Formula) -> Callable[..., Any]:
-    """``k(distances, values)``, where ``values`` maps each parameter's name to its value."""
-    symbols = [r, *formula.parameters]
-    # lambdify writes code, so it is given none of the reader's names.
-    blanks = [sympy.Symbol(f"v{i}", real=True) for i in range(len(symbols))]
-    k = formula.expression.xreplace(dict(zip(symbols, blanks, strict=True)))
-    function = sympy.lambdify(
-        blanks, sympy.nfloat(k), [_SPECIAL, "numpy"], docstring_limit=0
-    )
+@np.errstate(all="ignore")
+def evaluate(part: Any, values: Mapping[str, Any]) -> Any:
+    """An expression at these values, by name; NaN where it is not real.
 
-    def evaluate(distances: Any, values: dict[str, Any]) -> Any:
-        with np.errstate(all="ignore"):
-            found = function(distances, *(np.asarray(values[s.name]) for s in symbols[1:]))
-            return np.where(np.isreal(found), np.real(found), np.nan)
+    This walks the tree, since ``lambdify`` would write the reader's formula into code.
+    """
+    if part.is_Symbol:
+        return np.asarray(values[part.name], float)
+    if isinstance(part, sympy.Expr) and part.is_number:
+        return np.float64(part if part.is_extended_real else math.nan)
+    name = type(part).__name__
+    function = _FUNCTIONS.get(name) or _elementwise(getattr(mpmath, name.lower(), None))
+    return function(*(evaluate(each, values) for each in part.args))
 
-    return evaluate
+
+def curve(formula: Formula, at: Any, values: Mapping[str, Any]) -> Any:
+    """The formula at these distances."""
+    return evaluate(formula.expression, {**values, r.name: at})
 
 
 def distances(formula: Formula, values: dict[str, float]) -> Any:
     """From 0 to several times the distance at which the formula has changed by half."""
     grid = np.logspace(-9, 9, 181)
-    k = curve(formula)(grid, values)
+    k = curve(formula, grid, values)
     grid, k = grid[np.isfinite(k)], k[np.isfinite(k)]
     change = np.abs(k - k[:1])
     half = np.argmax(change >= min(abs(k[0]), change.max()) / 2) if len(k) else 0
@@ -73,7 +91,7 @@ def distances(formula: Formula, values: dict[str, float]) -> Any:
 
 def nearest(formula: Formula, at: Any, target: Any) -> tuple[dict[str, float], float]:
     """Values and a factor that bring the formula near the target, by least squares."""
-    names, k = [symbol.name for symbol in formula.parameters], curve(formula)
+    names = [symbol.name for symbol in formula.parameters]
     keep = np.flatnonzero(np.isfinite(target))[1 :: POINTS // FITTED_POINTS]
     at, target = at[keep], target[keep]
     rng, best = np.random.default_rng(0), np.ones(len(names))
@@ -84,7 +102,8 @@ def nearest(formula: Formula, at: Any, target: Any) -> tuple[dict[str, float], f
         tried = best * np.exp(spread * rng.normal(size=(candidates, len(names))))
         tried *= rng.choice([1, -1], tried.shape, p=[0.9, 0.1])
         tried = np.vstack([best, tried])
-        found = np.atleast_2d(k(at, dict(zip(names, tried.T[..., None], strict=True))))
+        values = dict(zip(names, tried.T[..., None], strict=True))
+        found = np.atleast_2d(curve(formula, at, values))
         with np.errstate(all="ignore"):
             factors = np.abs(found @ target) / np.sum(found**2, 1)
             misses = np.sum((factors[:, None] * found - target) ** 2, 1)

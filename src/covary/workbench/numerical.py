@@ -16,7 +16,7 @@ from covary.kernels.recognition.naming import Named
 from covary.kernels.recognition.reading import Formula, r
 from covary.workbench import markup
 from covary.workbench.chart import Line, chart
-from covary.workbench.curves import curve, distances, nearest
+from covary.workbench.curves import curve, distances, evaluate, nearest
 from covary.workbench.markup import note, numbers, paragraph
 
 Values = dict[str, float]
@@ -27,7 +27,7 @@ DISTANCE = "distance r"
 
 def _at(expression: Any, values: Values) -> float:
     """An expression of the parameters as a float; NaN where it is not real and finite."""
-    found = float(curve(Formula(expression))(1.0, values))
+    found = float(evaluate(expression, values))
     return found if isfinite(found) else nan
 
 
@@ -81,10 +81,10 @@ def for_two(first: Formula, second: Formula, verdict: Verdict, values: Values) -
     if refusal := _refusal(first, verdict, values):
         return _error(refusal)
     at = distances(first, values)
-    ours = curve(first)(at, values)
+    ours = curve(first, at, values)
     converted = _converted(verdict, values) if verdict.same else None
     params, factor = converted or nearest(second, at, ours)
-    theirs = curve(second)(at, params)
+    theirs = curve(second, at, params)
     with np.errstate(all="ignore"):
         scaled = factor * theirs
         ratio = ours / scaled
@@ -142,7 +142,7 @@ def for_one(formula: Formula, found: Named, values: Values) -> str:
     html = ""
     if formula.expression.has(r):
         at = distances(formula, values)
-        drawn = Line("k(r)", at, curve(formula)(at, values))
+        drawn = Line("k(r)", at, curve(formula, at, values))
         html = _charts(chart([drawn], DISTANCE, "The formula against the distance."))
         if not np.isfinite(drawn.y).any():
             html = paragraph("It cannot be drawn at these values.")
