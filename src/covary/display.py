@@ -55,7 +55,7 @@ def show(item: Any) -> None:
         print(item)
 
 
-def _tint(shade: float) -> str:
+def tint(shade: float) -> str:
     """A cell's colour. It lets the page through, so it suits light and dark pages alike."""
     if np.isnan(shade):
         return ""
@@ -160,8 +160,11 @@ class Table:
             for cell, right, shade in zip(row, self._right, shades, strict=True):
                 tag = "th" if cell and (scope == "col" or not cells) else "td"
                 more = f' scope="{scope}"' if tag == "th" else ""
-                style = f"text-align:{'right' if right else 'left'}{_tint(shade)}"
-                cells.append(f'<{tag}{more} style="{style}">{escape(cell)}</{tag}>')
+                style = f"text-align:{'right' if right else 'left'}{tint(shade)}"
+                if right or not any(map(str.isalpha, cell)):
+                    more += ' class="number"'
+                text = f"<span>{escape(cell)}</span>" if scope == "col" else escape(cell)
+                cells.append(f'<{tag}{more} style="{style}">{text}</{tag}>')
             return f"<tr>{''.join(cells)}</tr>"
 
         shades = [plain] * len(self.rows) if self.shades is None else self.shades

@@ -22,13 +22,22 @@ def _floats(values: Any) -> np.ndarray:
     return np.ma.masked_invalid(np.ma.asarray(values, float)).filled(np.nan)
 
 
-def as_images(what: str, values: Any, faces: Faces) -> np.ndarray:
+def _picture_shape(faces: Faces | tuple[int, int]) -> tuple[int, int]:
+    if isinstance(faces, Faces):
+        return faces.images.shape[1], faces.images.shape[2]
+    shape = np.asarray(faces)
+    if shape.shape != (2,) or shape.dtype.kind not in "iu" or shape.min() < 1:
+        raise ValueError("faces must be a face set, or the (height, width) of a picture.")
+    return int(shape[0]), int(shape[1])
+
+
+def as_images(what: str, values: Any, faces: Faces | tuple[int, int]) -> np.ndarray:
     """Images, flattened or not, as an array of shape (n, height, width)."""
-    values, (tall, wide) = _floats(values), faces.images.shape[1:]
+    values, (tall, wide) = _floats(values), _picture_shape(faces)
     flat = values.ndim <= 2 and values.shape[-1:] == (tall * wide,)
     if not flat and (values.ndim > 3 or values.shape[-2:] != (tall, wide)):
         raise ValueError(
-            f"{what} must hold grey images of {tall} x {wide} pixels, as the faces do; "
+            f"{what} must hold grey images of {tall} x {wide} pixels; "
             f"got the shape {values.shape}."
         )
     return values.reshape(-1, tall, wide)
@@ -108,6 +117,8 @@ def matrix(
             ink = "white" if abs(value) > 0.62 * scale["vmax"] else "black"
             text = f"{value:z.{digits}f}".replace("-", "−")
             ax.text(j, i, text, ha="center", va="center", color=ink, size=9)
+    if digits is not None:  # the book then shows the matrix as a table
+        vars(ax)["covary_numbers"] = np.isfinite(values).sum()
     return image
 
 
@@ -156,21 +167,22 @@ def kernel_maps(alt: str, kernels: Mapping[str, Any], *, rows: int = 1) -> Any:
 
 def face_rows(
     alt: str,
-    faces: Faces,
+    faces: Faces | tuple[int, int],
     rows: Mapping[str, Any],
     *,
     signed: Collection[str] = (),
     titles: Sequence[str] = (),
     unit: str = "change in brightness",
 ) -> Any:
-    """Labelled rows of images, with the name of the face set beneath.
+    """Labelled rows of faces, or of any grey pictures.
 
     Parameters
     ----------
     alt : str
         What the figure shows.
-    faces : Faces
-        Gives the shape of an image and the name of the set.
+    faces : Faces or (int, int)
+        A face set, which gives the shape of an image and a line of credit; or the height
+        and width of your own pictures.
     rows : dict
         A label, and an array with one flattened image to a row. Greys run from 0 to 1.
         A pixel that is NaN or masked is left blank.
@@ -195,10 +207,12 @@ def face_rows(
     rows = {label: as_images(f"The row {label!r}", rows[label], faces) for label in rows}
     for label in rows.keys() - set(signed):
         _check_greys(label, rows[label])
-    (tall, wide), count = faces.images.shape[1:], max(map(len, rows.values()))
+    (tall, wide), count = _picture_shape(faces), max(map(len, rows.values()))
     gap = max(wide // 16, 1)
     side = min(6.2 / count * tall / wide, 1.5)
-    height = (side + 0.06) * len(rows) + 0.35 + 0.3 * bool(titles) + 0.65 * bool(signed)
+    height = (
+        max(side + 0.06, 0.4) * len(rows) + 0.35 + 0.3 * bool(titles) + 0.65 * bool(signed)
+    )
     fig, axes = figure(alt, len(rows), height=height, squeeze=False)
     fig.set_layout_engine("compressed")
     coloured = _colour_range(np.hstack([[0], *(np.ravel(rows[label]) for label in signed)]))
@@ -209,6 +223,7 @@ def face_rows(
         image = ax.imshow(np.hstack(list(strip)), interpolation="none", **scale)
         ax.set(xticks=[], yticks=[], frame_on=False)
         ax.set_ylabel(label, rotation=0, ha="right", va="center", size=10)
+        ax.covary_pictures = count  # so that the book can wrap the row on a phone
         if label in signed:
             bar = image
     centres = np.arange(len(titles)) * (wide + gap) + wide / 2
@@ -216,7 +231,11 @@ def face_rows(
     axes[0, 0].tick_params(length=0, labeltop=True, labelbottom=False)
     if signed:
         ticks = MaxNLocator(4, symmetric=coloured["vmin"] < 0)
-        share = 0.55 if count > 2 else 1  # of a narrow row, or its labels would collide
+        length = (
+            count * side * wide / tall
+        )  # of a row; the bar needs 3 inches for its labels
+        share = 3.2 / length
         fig.colorbar(bar, ax=axes, location="bottom", shrink=share, label=unit, ticks=ticks)
-    fig.supxlabel(f"{faces.name} faces ({faces.credit})", size=8)
+    if isinstance(faces, Faces):
+        fig.supxlabel(f"{faces.name} faces ({faces.credit})", size=9)
     return fig

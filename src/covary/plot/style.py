@@ -7,12 +7,22 @@ from matplotlib.axes import Axes
 
 COLOURS = {
     "imq": "#1f6fb4",
-    "gaussian": "#d9730d",
-    "wae": "#14876a",
+    "gaussian": "#b45608",
+    "wae": "#0d7a5f",
     "other": "#7d54b3",
     "wrong": "#c5343c",
     "ink": "#22262b",
     "grey": "#80868f",
+}
+# The same, for a dark page.
+ON_DARK = {
+    "imq": "#62aef0",
+    "gaussian": "#f5a04a",
+    "wae": "#3fc7a2",
+    "other": "#b493e6",
+    "wrong": "#f2777d",
+    "ink": "#e4e6ea",
+    "grey": "#969ca6",
 }
 
 # Blue is positive in both maps.
