@@ -5,8 +5,7 @@ import sys
 from importlib.metadata import version as installed
 from pathlib import Path
 
-from covary.explorers.explorer import _ON_DARK as ON_DARK
-from covary.plot.style import COLOURS
+from covary.plot.style import COLOURS, ON_DARK
 
 sys.path.insert(0, str(Path(__file__).parent / "_ext"))
 os.environ.setdefault("JAX_PLATFORMS", "cpu")

@@ -8,14 +8,20 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any
 
+from figures import FOLDER, thumbnail
+from figures.markup import figure_html, with_captions
+from figures.parts import panels
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
 import covary
+from book import pictures
 from covary import display
 
 _shown: list[Any] = []
 _explorers: list[Any] = []  # those already on the page
+_panels: list[list[Any]] = []  # of each figure so far, as the lesson drew them
+_settings: dict[str, Any] = {}  # the lesson's ``sphinx_gallery_`` comments
 # What Python itself keeps quiet about.
 _QUIET = [DeprecationWarning, PendingDeprecationWarning, ImportWarning, ResourceWarning]
 
@@ -34,11 +40,31 @@ def choose_faces(app: Sphinx, config: Any) -> None:
     config.html_context["faces"] = faces.name
 
 
+def _name(script: str) -> str:
+    return Path(script).stem.removeprefix("plot_")
+
+
+def _save_thumbnail(name: str) -> None:
+    """Figures and panels are counted from 1, or back from -1."""
+    number, panel = (_settings.get(f"thumbnail_{what}", 1) for what in ("number", "panel"))
+    try:
+        chosen = _panels[number - (number > 0)][panel - (panel > 0)]
+    except IndexError:
+        raise ValueError(f"{name} has no figure {number} with a panel {panel}.") from None
+    thumbnail.save(chosen, name)
+
+
 def reset(gallery_conf: dict[str, Any], fname: str, when: str) -> None:
     """Make every warning in a lesson an error, and let no setting pass to the next."""
-    _explorers.clear()
+    name = _name(fname)
+    if when == "after" and _panels:
+        _save_thumbnail(name)
+    for kept in (_explorers, _panels, _settings):
+        kept.clear()
     warnings.resetwarnings()
     if when == "before":
+        for stale in FOLDER.glob(f"{name}-*"):
+            stale.unlink()
         display.page = _shown.append
         warnings.simplefilter("error")
     else:
@@ -53,20 +79,9 @@ def _raw(html: str) -> str:
     return f".. raw:: html\n\n{indent(html, '   ')}\n\n"
 
 
-def _image(figure: Any, block_vars: dict[str, Any], gallery_conf: dict[str, Any]) -> str:
-    import matplotlib.pyplot as plt
-
-    if not figure.get_label():
-        raise ValueError("A figure has no description. Make it with covary.plot.figure.")
-    path = Path(next(block_vars["image_path_iterator"]))
-    figure.savefig(path, dpi=200)
-    plt.close(figure)
-    width, height = (round(100 * side) for side in figure.get_size_inches())
-    return (
-        f".. image:: /{path.relative_to(gallery_conf['src_dir']).as_posix()}\n"
-        f"   :alt: {' '.join(figure.get_label().split())}\n"
-        f"   :width: {width}\n   :height: {height}\n   :class: plot\n   :loading: lazy\n\n"
-    )
+def _figure(figure: Any, script: str) -> str:
+    _panels.append(panels(figure))
+    return figure_html(figure, f"{_name(script)}-{len(_panels)}")
 
 
 def _derivation(steps: Any) -> str:
@@ -79,22 +94,26 @@ def _derivation(steps: Any) -> str:
 
 
 def scrape(block: Any, block_vars: dict[str, Any], gallery_conf: dict[str, Any]) -> str:
-    """The reST for one cell: its figures, then whatever it passed to ``covary.show``."""
+    """The reST for one cell: its derivations, figures, explorers and tables."""
     import matplotlib.pyplot as plt
 
-    parts = [_image(plt.figure(n), block_vars, gallery_conf) for n in plt.get_fignums()]
+    script = block_vars["src_file"]
+    _settings.update(block_vars["file_conf"])
+    drawn = [_figure(plt.figure(number), script) for number in plt.get_fignums()]
+    derivations = []
     while _shown:
         item = _shown.pop(0)
         if isinstance(item, covary.Derivation):
-            parts.append(_derivation(item))
+            derivations.append(_derivation(item))
         elif isinstance(item, covary.explorers.Explorer):
-            before, after = map(_raw, item.wrapping(_explorers))
+            before, after = item.wrapping(_explorers)
             _explorers.append(item)
-            parts += [before, _image(item.figure(), block_vars, gallery_conf), after]
+            drawn.append(before + _figure(item.figure(), script) + after)
         else:
-            parts.append(_raw(item._repr_html_()))
-    return "\n" + "".join(parts)
+            drawn.append(item._repr_html_())
+    return "\n" + "".join([*derivations, *map(_raw, with_captions(drawn, block.content))])
 
 
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", choose_faces)
+    pictures.setup(app)
