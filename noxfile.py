@@ -1,7 +1,9 @@
 """The project's commands. ``python run.py NAME`` and ``nox -s NAME`` do the same."""
 
+import difflib
 import os
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 import nox
@@ -29,13 +31,29 @@ LIBRARIES = {
     "fields": [],  # these two need Rscript, with the package installed
     "kernlab": [],
 }
+# One process for each core, so BLAS gets one thread in each.
+PARALLEL = {"OPENBLAS_NUM_THREADS": "1"}
+
+
+def once(record: Path, sources: list[str], work: Callable[[], None]) -> None:
+    """Do the work, unless the record shows that it was done with these files as they are."""
+    state = b"".join([bytes(Path.cwd()), *(Path(name).read_bytes() for name in sources)])
+    if not (record.exists() and record.read_bytes() == state):
+        work()
+        record.write_bytes(state)
 
 
 def install(session: nox.Session, group: str, project: bool = True) -> None:
     """Install a dependency group, and covary by its path, at the pinned versions."""
     wanted = nox.project.dependency_groups(PROJECT, group)
     wanted += ("-e", ".") if project else ()
-    session.install("-c", "constraints.txt", *wanted, env={"UV_COMPILE_BYTECODE": "1"})
+    once(
+        Path(session.virtualenv.location, "installed"),
+        ["pyproject.toml", "constraints.txt"],
+        lambda: session.install(
+            "-c", "constraints.txt", *wanted, env={"UV_COMPILE_BYTECODE": "1"}
+        ),
+    )
 
 
 def npm(session: nox.Session, *arguments: str) -> None:
@@ -47,24 +65,44 @@ def npm(session: nox.Session, *arguments: str) -> None:
     session.run("python", "-c", code, *arguments, env={"PATH": path})
 
 
-def prepare_book(session: nox.Session, group: str) -> None:
-    install(session, group)
-    npm(session, "ci", "--ignore-scripts")
+def install_with_npm(session: nox.Session, group: str, project: bool = True) -> None:
+    install(session, group, project)
+    once(
+        Path("node_modules/.installed"),
+        ["package-lock.json"],
+        lambda: npm(session, "ci", "--ignore-scripts"),
+    )
+
+
+def sources() -> dict[str, Path]:
+    """The file behind each page, lessons first."""
+    scripts = sorted(Path("gallery").glob("*/plot_*.py"))
+    texts = sorted([*Path("docs").glob("*.md"), *Path("docs").glob("*/*.md")])
+    return {f"lessons/{path.parent.name}/{path.stem}": path for path in scripts} | {
+        path.relative_to("docs").with_suffix("").as_posix(): path for path in texts
+    }
+
+
+def build_alone(session: nox.Session, pages: list[str], *options: str, **env: str) -> None:
+    install_with_npm(session, "docs")
+    only = f"-Donly={','.join(pages)}"
+    session.run(
+        "sphinx-build", "-E", "-n", only, *options, "docs", "docs/_build/preview", env=env
+    )
 
 
 @nox.session
 def tests(session: nox.Session) -> None:
     """The tests that need neither a browser nor a network."""
     install(session, "tests")
-    session.run(
-        "pytest", *(session.posargs or ["tests/library", "--doctest-modules", "src"])
-    )
+    everything = ["-n=auto", "tests/library", "--doctest-modules", "src"]
+    session.run("pytest", *(session.posargs or everything), env=PARALLEL)
 
 
 @nox.session
 def docs(session: nox.Session) -> None:
     """Build the whole book into docs/_build/html, every example run afresh."""
-    prepare_book(session, "docs")
+    install_with_npm(session, "docs")
     for folder in [*GENERATED, "docs/_build/html", "docs/_build/doctrees"]:
         shutil.rmtree(folder, ignore_errors=True)
     strict = ["-W", "-n", "-E", "-d", "docs/_build/doctrees"]
@@ -74,20 +112,31 @@ def docs(session: nox.Session) -> None:
 
 @nox.session
 def preview(session: nox.Session) -> None:
-    """Run one lesson alone, as in `preview -- wae_kernel`, into docs/_build/preview."""
-    if len(session.posargs) != 1:
-        session.error("Name one lesson, as in: preview -- wae_kernel")
-    prepare_book(session, "docs")
-    only = {"COVARY_PREVIEW": session.posargs[0]}
-    session.run("sphinx-build", "-q", "-n", "docs", "docs/_build/preview", env=only)
-    (page,) = Path("docs/_build/preview").glob(f"lessons/*/plot_{session.posargs[0]}.html")
-    session.log(f"Open {page.resolve().as_uri()}")
+    """Build one lesson alone, as in `preview -- wae_kernel`, into docs/_build/preview."""
+    lessons = {page.partition("/plot_")[2]: page for page in sources() if "/plot_" in page}
+    name = Path(" ".join(session.posargs)).stem.removeprefix("plot_")
+    if name not in lessons:
+        close = difflib.get_close_matches(name, lessons) or lessons
+        session.error(f"Name one lesson, after `preview --`: {', '.join(close)}.")
+    build_alone(session, [lessons[name]], "-q")
+    session.log(
+        f"Open {Path(f'docs/_build/preview/{lessons[name]}.html').resolve().as_uri()}"
+    )
+
+
+@nox.session
+def faces(session: nox.Session) -> None:
+    """Check that the pages that show faces hold for the smaller set too."""
+    pages = [
+        page for page, path in sources().items() if "load_faces(" in path.read_text("utf-8")
+    ]
+    build_alone(session, pages, "-W", COVARY_FACES="lfw")
 
 
 @nox.session
 def serve(session: nox.Session) -> None:
     """A live preview at http://127.0.0.1:8000 that reruns only what changed."""
-    prepare_book(session, "serve")
+    install_with_npm(session, "serve")
     ignored = [f"--ignore={path}" for path in [*GENERATED, "docs/_build"]]
     watched = ["--watch=gallery", "--re-ignore=__pycache__", *ignored, *session.posargs]
     session.run(
@@ -101,9 +150,10 @@ def serve(session: nox.Session) -> None:
 
 @nox.session
 def browser(session: nox.Session) -> None:
-    """Test the built book: its pages in Chromium, its downloads, and its build's guards."""
-    prepare_book(session, "browser")
-    session.run("pytest", *(session.posargs or ["tests/book", "tests/browser"]))
+    """Test the built book: its pages in browsers, its downloads, its pins and its guards."""
+    install_with_npm(session, "browser")
+    everything = ["-n=auto", "--dist=loadfile", "tests/book", "tests/browser"]
+    session.run("pytest", *(session.posargs or everything), env=PARALLEL)
 
 
 @nox.session
@@ -129,29 +179,38 @@ def libraries(session: nox.Session, library: str) -> None:
 
 @nox.session
 def lint(session: nox.Session) -> None:
-    """ruff on all Python; ESLint and Prettier on the scripts and stylesheets."""
-    install(session, "lint", project=False)
+    """ruff, ESLint and Prettier; the schemas of the citation and of Read the Docs' settings."""
+    install_with_npm(session, "lint", project=False)
     session.run("ruff", "check")
     session.run("ruff", "format", "--check")
-    npm(session, "ci", "--ignore-scripts")
     npm(session, "run", "lint")
+    session.run("check-jsonschema", "--builtin-schema=citation-file-format", "CITATION.cff")
+    session.run("check-jsonschema", "--builtin-schema=readthedocs", ".readthedocs.yaml")
+
+
+@nox.session(venv_backend="none")
+def workflows(session: nox.Session) -> None:
+    """actionlint, which must be on the PATH, on GitHub's workflows."""
+    session.run("actionlint", *Path(".github/workflows").glob("*.yml"))
 
 
 @nox.session
 def types(session: nox.Session) -> None:
     """mypy on the library; TypeScript's checker on the scripts."""
-    install(session, "types")
+    install_with_npm(session, "types")
     session.run("mypy")
-    npm(session, "ci", "--ignore-scripts")
     npm(session, "run", "types")
 
 
 @nox.session(venv_backend="uv", reuse_venv=False)
 def oldest(session: nox.Session) -> None:
     """The library's tests, on its wheel with the oldest dependencies that it declares."""
-    bounds = [wanted.replace(">=", "==") for wanted in PROJECT["project"]["dependencies"]]
+    bounds = [
+        wanted.replace(">=", "==", 1) for wanted in PROJECT["project"]["dependencies"]
+    ]
     session.install(".", *bounds, *nox.project.dependency_groups(PROJECT, "tests"))
-    session.run("pytest", "tests/library", "-W", "ignore::DeprecationWarning")
+    quiet = ["-W", "ignore::DeprecationWarning"]
+    session.run("pytest", "-n=auto", "tests/library", *quiet, env=PARALLEL)
 
 
 @nox.session
