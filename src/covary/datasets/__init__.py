@@ -1,4 +1,4 @@
-"""The faces, and Holzinger and Swineford's nine tests."""
+"""The faces, Holzinger and Swineford's nine tests, and what other programs make of those."""
 
 import os
 import socket
@@ -6,10 +6,13 @@ import warnings
 from dataclasses import dataclass
 from http.client import HTTPException
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 
-__all__ = ["Faces", "Scores", "load_faces", "load_holzinger"]
+from covary.datasets.programs import load_programs
+
+__all__ = ["Faces", "Scores", "load_faces", "load_holzinger", "load_programs"]
 
 _PATIENCE = 4.0  # seconds of silence after which the host of the faces counts as down
 _ROUNDING = 1e-6  # by which a pixel, resized in float32, may pass 0 or 1
@@ -70,6 +73,13 @@ class Scores:
     feature_names: list[str]
 
 
+def olivetti_cache() -> Path:
+    """The file in which scikit-learn keeps the Olivetti faces, once it has them."""
+    from sklearn.datasets import get_data_home
+
+    return Path(get_data_home(), "olivetti_py3.pkz")
+
+
 def _olivetti() -> Faces:
     from sklearn.datasets import fetch_olivetti_faces
 
@@ -80,6 +90,16 @@ def _olivetti() -> Faces:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Retry downloading")
             bunch = fetch_olivetti_faces(n_retries=1, delay=0.1)
+    except Exception as error:  # unpickling a damaged file can raise almost anything
+        if (cache := olivetti_cache()).exists():
+            reason = (
+                f"in {cache} cannot be read ({error!r}): delete it to fetch them afresh"
+            )
+        elif isinstance(error, OSError | HTTPException):
+            reason = f"are neither cached nor reachable ({error})"
+        else:
+            raise
+        raise OSError(f"The Olivetti faces {reason}") from error
     finally:
         socket.setdefaulttimeout(before)
     images = bunch.images.astype(float)
@@ -97,9 +117,9 @@ def _lfw() -> Faces:
 def load_faces() -> Faces:
     """The 400 Olivetti faces of 64 x 64 pixels, downloaded once by scikit-learn.
 
-    Where they are neither cached nor reachable, this warns and gives the 100 faces of
-    25 x 25 that ship with scikit-image. The environment variable ``COVARY_FACES``, set to
-    ``olivetti`` or ``lfw``, forces one set.
+    Where they are neither cached nor reachable, or the cache is damaged, this warns and
+    gives the 100 faces of 25 x 25 that ship with scikit-image. The environment variable
+    ``COVARY_FACES``, set to ``olivetti`` or ``lfw``, forces one set.
 
     Returns
     -------
@@ -119,11 +139,10 @@ def load_faces() -> Faces:
         return _lfw()
     try:
         return _olivetti()
-    except (OSError, HTTPException) as error:
-        reason = f"The Olivetti faces are neither cached nor reachable ({error})"
+    except OSError as error:
         if choice:
-            raise OSError(f"{reason}, and COVARY_FACES=olivetti demands them.") from error
-        warnings.warn(f"{reason}; using scikit-image's LFW subset.", stacklevel=2)
+            raise OSError(f"{error}. COVARY_FACES=olivetti demands them.") from error
+        warnings.warn(f"{error}; using scikit-image's LFW subset.", stacklevel=2)
         return _lfw()
 
 
