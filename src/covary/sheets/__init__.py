@@ -1,0 +1,1 @@
+"""Tables as people save, paste and print them. It needs NumPy, and no pandas."""
