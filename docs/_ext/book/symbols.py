@@ -18,7 +18,7 @@ _FACTORS = {
     "gaussian": [r"\mathbf X", r"\mathbf x"],
     "wae": [r"\boldsymbol \Psi", r"\mathbf \Psi", r"\Psi", r"\psi", r"\mathbf e"],
 }
-_ENTRIES = {"imq": ["W", "w"], "gaussian": ["x"], "wae": [r"\sigma"]}
+_ENTRIES = {"imq": ["W", "w"], "gaussian": ["x"], "wae": [r"\sigma", "e"]}
 
 # The tables that hold on each page whose name matches.
 _PAGES = {
@@ -29,17 +29,17 @@ _PAGES = {
 }
 # A letter means something else, and has no colour, under such a heading or beside such TeX.
 _OTHER_MEANING = {
-    "c": r"\b[xy] - c\b",  # the linear kernel's centre
-    r"\ell": "Matérn|periodic|one library to another",  # any kernel's length
+    "c": r"\b[xy] - c\b|\bc x\b",  # a centre, or a coefficient
+    r"\ell": r"Matérn|periodic|library|\\sin|\\alpha",  # another kernel's length
     r"\gamma": "periodic",
     r"\mathbf x": r"\\mathbf z",  # PRML's letters, in which x is observed
 }
 
-# One token of TeX: words that are not mathematics, a letter in a font, a command, a letter.
+# One token of TeX: plain words, a letter in a font, a command, an exponential or a letter.
 _TOKEN = re.compile(
     r"\\(?:text\w*|operatorname|mathrm|begin\{array\}|begin|end)\s*\{[^{}]*\}"
     r"|\\(?P<font>math[a-z]+|boldsymbol)\s*(?P<brace>\{)?\s*(?P<letter>\\[a-zA-Z]+|\w)(?(brace)\s*\})"
-    r"|\\math[a-z]+\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.|[a-zA-Z]"
+    r"|\\math[a-z]+\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.|e\^|[a-zA-Z]"
 )
 
 
