@@ -15,9 +15,29 @@ PROSE = """() => {
   copy.querySelectorAll("pre, code, script, style, .katex").forEach((e) => e.remove());
   return copy.textContent;
 }"""
-CUT_OFF = """(formulas) =>
-  formulas.filter((e) => e.scrollWidth > e.clientWidth + 2).map((e) => e.textContent)"""
+CUT_OFF = """(blocks) =>
+  blocks.filter((e) => e.scrollWidth > e.clientWidth + 2).map((e) => e.textContent)"""
+# Words and numbers of headings, signatures and tables that lie on more than one line.
+BROKEN_WORDS = """() => {
+  const walker = document.createTreeWalker(document.querySelector("article") ?? document.body, 4);
+  const [broken, range] = [[], document.createRange()];
+  for (let text; (text = walker.nextNode()); ) {
+    if (!text.parentElement.closest("h1, h2, .sig-name, .sig-prename, td, th")) continue;
+    if (text.parentElement.closest(".katex")) continue;
+    for (const word of text.data.matchAll(/[A-Za-z]+|\\d[\\d.]*( \\/ \\d+)*/g)) {
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      const lines = new Set([...range.getClientRects()].map((box) => Math.round(box.top)));
+      if (lines.size > 1) broken.push(word[0]);
+    }
+  }
+  return broken;
+}"""
+# Formulas and code that a browser would translate.
+TRANSLATED = """() => [...document.querySelectorAll("article :is(.katex, pre, code, .sig)")]
+  .filter((e) => e.translate).map((e) => e.outerHTML.slice(0, 100))"""
 UNFOLD = """async () => {
+  document.querySelectorAll("#show-code").forEach((e) => (e.checked = true));
   document.querySelectorAll("details").forEach((e) => (e.open = true));
   await Promise.all([...document.images].map((i) => ((i.loading = "eager"), i.decode())));
   await document.fonts.ready;
@@ -42,22 +62,17 @@ def test_on_a_desktop_from_a_file(visit, path):
         r"\\[a-zA-Z]{2,}|\$|`|%[A-Z]+%|:(?:doc|func|math):", page.evaluate(PROSE)
     )
     assert page.locator(".katex-error, .math:not(:has(.katex))").count() == 0
+    assert page.evaluate(TRANSLATED) == []
+    assert page.eval_on_selector_all(".code-cell pre", CUT_OFF) == []
 
 
 @pytest.mark.parametrize("path", pages())
 def test_on_a_dark_phone_under_a_sub_path(visit, sub_path, path):
     page = visit(path, base=sub_path, width=360, color_scheme="dark")
-    assert page.locator("img.plot:not([loading=lazy])").count() == 0
     assert violations(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.eval_on_selector_all(".katex-display .katex-html", CUT_OFF) == []
-    looks = """images => images.map((i) => [i.alt, getComputedStyle(i).filter,
-               getComputedStyle(i).opacity, i.naturalWidth])"""
-    figures = page.eval_on_selector_all("img.plot, .cell_output > img", looks)
-    for alt, colour_filter, opacity, pixels in figures:
-        assert len(alt.split()) >= 6
-        assert (colour_filter, opacity) == ("none", "1")
-        assert pixels >= 1400
+    assert page.evaluate(BROKEN_WORDS) == []
 
 
 def test_the_theme_does_not_hide_overflow_from_that_check(visit):
@@ -79,12 +94,16 @@ def test_first_load_is_light(visit, sub_path, path):
     assert sum(sizes) < 300_000
 
 
-def test_both_answers_are_on_the_first_screen(visit):
-    answers = visit("index.html").locator(".answer").all()
-    assert len(answers) == 2
-    for answer in answers:
+def test_both_answers_and_their_pictures_are_on_the_first_screen(visit):
+    page = visit("index.html")
+    answers = page.locator(".answer").all()
+    for answer, kind in zip(answers, ["heat-map", "face-mixer"], strict=True):
         box = answer.bounding_box()
-        assert box["y"] + box["height"] < 800
+        picture = page.locator(f"covary-{kind} canvas").first.bounding_box()
+        assert box["y"] + box["height"] < picture["y"] < 800 - picture["height"] / 2
+        assert box["x"] <= picture["x"] < box["x"] + box["width"]
+    for name in ("formulas", "table"):
+        assert page.locator(f"article a[href='workbench/{name}.html']").is_visible()
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from sphinx.application import Sphinx
 from book.contents import LESSON
 
 # The page shows this comment as a caption, so the code does not repeat it.
-_CAPTION = re.compile(r"\A# (?:Figure|Table|Explorer):.*\n(?:#.*\n)*")
+_CAPTION = re.compile(r"^# (?:Figure|Table|Explorer):.*\n(?:#.*\n)*", flags=re.M)
 _CHECK = re.compile(r"# (Check\b.*)\n")
 
 

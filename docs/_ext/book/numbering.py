@@ -28,6 +28,8 @@ def in_titles(app: Sphinx, doctree: nodes.document) -> None:
 
 def in_lists(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     """Number the questions of a part's first page."""
+    if docname == "glossary":  # its terms link to lessons too, but are not their titles
+        return
     for term in doctree.findall(nodes.term):
         if isinstance(link := term[0], nodes.reference):
             path = posixpath.join(posixpath.dirname(docname), link.get("refuri", ""))
