@@ -9,8 +9,9 @@ from textwrap import indent
 from typing import Any
 
 from figures import FOLDER, thumbnail
-from figures.markup import figure_html, with_captions
+from figures.markup import figure_html
 from figures.parts import panels
+from figures.text import with_captions
 from sphinx.application import Sphinx
 from sphinx.util import logging
 

@@ -1,4 +1,7 @@
-"""Run as the kernel of a notebook page starts, so that its figures are like a lesson's."""
+"""Run as the kernel of a notebook page starts, so that its figures are like a lesson's.
+
+The imports are inside, so that none can stand in for one that a cell forgot.
+"""
 
 
 def _show_as_in_the_book() -> None:
@@ -11,28 +14,35 @@ def _show_as_in_the_book() -> None:
     from IPython.display import display
 
     sys.path.append(os.path.dirname(os.path.dirname(os.environ["PYTHONSTARTUP"])))
-    shell = get_ipython()
+    from figures.text import captioned, captions
+
+    history = hashlib.sha256()  # of the page so far, which names each figure's files
     left: list[str] = []  # the captions of this cell
+    explorers: list[Any] = []
 
     def start(cell: Any) -> None:
-        from figures.text import captions
-
+        history.update(cell.raw_cell.encode())
         left[:] = captions(cell.raw_cell)
 
-    def show(item: Any) -> None:
-        from figures.markup import captioned, figure_html
+    def drawn(figure: Any) -> str:
+        from figures.markup import figure_html
 
-        is_explorer = hasattr(item, "wrapping")
-        before, after = item.wrapping() if is_explorer else ("", "")
-        figure = item.figure() if is_explorer else item
-        name = hashlib.sha256(figure.get_label().encode()).hexdigest()[:12]
-        html = before + figure_html(figure, name) + after
+        history.update(b"a figure")
+        return figure_html(figure, history.hexdigest()[:12])
+
+    def put(html: str) -> None:
         display({"text/html": captioned(html, left.pop(0)) if left else html}, raw=True)
 
-    shell.events.register("pre_run_cell", start)
-    formatter = shell.display_formatter.ipython_display_formatter
-    formatter.for_type_by_name("matplotlib.figure", "Figure", show)
-    formatter.for_type_by_name("covary.explorers.explorer", "Explorer", show)
+    def explore(item: Any) -> None:
+        before, after = item.wrapping(explorers)
+        explorers.append(item)
+        put(before + drawn(item.figure()) + after)
+
+    get_ipython().events.register("pre_run_cell", start)
+    register = get_ipython().display_formatter.ipython_display_formatter.for_type_by_name
+    register("matplotlib.figure", "Figure", lambda figure: put(drawn(figure)))
+    register("covary.explorers.explorer", "Explorer", explore)
+    register("covary.display", "Table", lambda table: put(table._repr_html_()))
 
 
 _show_as_in_the_book()

@@ -6,7 +6,6 @@ from typing import Any
 import matplotlib.pyplot as plt
 
 from figures import narrow, svg, tables
-from figures.text import captions
 
 THEMES = ("light", "dark")
 PHONE = "(max-width: 660px)"  # on any wider screen, a wide figure's text is 11 px or more
@@ -39,21 +38,3 @@ def thumbnail_html(lesson: str) -> str:
         f'src="figure:{lesson}-thumbnail-{theme}.svg" width="320" height="200">'
         for theme in THEMES
     )
-
-
-def captioned(html: str, caption: str) -> str:
-    return f'<figure class="captioned">{html}<figcaption>{caption}</figcaption></figure>'
-
-
-def with_captions(outputs: list[str], cell: str) -> list[str]:
-    """One caption serves everything that a cell shows; several go to one thing each."""
-    found = captions(cell)
-    if not outputs or not found:
-        return outputs
-    if len(found) == 1:
-        outputs = ["".join(outputs)]
-    if len(found) != len(outputs):
-        raise ValueError(
-            f"A cell shows {len(outputs)} things, and has {len(found)} captions."
-        )
-    return list(map(captioned, outputs, found))

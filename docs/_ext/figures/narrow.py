@@ -1,16 +1,16 @@
 """Laying a figure out afresh for a phone, from the top down. Lengths are in points."""
 
 import io
-import re
 from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.text import Text
-from matplotlib.ticker import AutoLocator
+from matplotlib.transforms import Bbox
 
 from figures.grid import Grid, narrow_grid
-from figures.parts import colour_bars, panels
+from figures.labels import colour_bar, fewer_ticks, legend, shrink, stand_if_crowded, wrap
+from figures.parts import colour_bars, panels, served_by, twins
 from figures.svg import SMALLEST
 
 WIDTH = 268  # shown at 328 px or more, where a point is at least 11/9 px
@@ -19,92 +19,18 @@ TALLEST = 165  # of a stacked panel, so that two are on the screen together
 CANVAS = 2000  # the figure's height until the true one is known
 
 
-def _shrink(text: Any) -> None:
-    text.set_size(max(SMALLEST, 0.9 * text.get_size()))
-
-
-def _fewer_ticks(axis: Any, most: int) -> None:
-    """Automatic ticks that do not change with the panel's size, once that is measured."""
-    if isinstance(axis.get_major_locator(), AutoLocator):
-        axis.get_major_locator().set_params(nbins=most, steps=[1, 2, 5, 10])
-
-
-def _wrap(text: Any, room: float, renderer: Any) -> None:
-    """Break a label into lines that fit, and never inside a formula."""
-    side = "height" if text.get_rotation() == 90 else "width"
-
-    def fits(words: str) -> bool:
-        text.set_text(words)
-        return getattr(text.get_window_extent(renderer), side) <= room
-
-    whole, lines = text.get_text(), []
-    if not whole or fits(whole):
-        return
-    for paragraph in whole.splitlines():
-        line = ""
-        for word in re.findall(r"(?:\$.*?\$|\S)+", paragraph):
-            if line and not fits(f"{line} {word}"):
-                lines.append(line)
-                line = ""
-            line = f"{line} {word}".strip()
-        lines.append(line)
-    text.set_text("\n".join(lines))
-
-
-def _legend(figure: Any, old: Any, renderer: Any) -> Any:
-    """The same key, outside the panels, in as few rows as fit."""
-    old.set_visible(False)
-    for text in old.texts:
-        text.set_size(SMALLEST)
-        _wrap(text, WIDTH - 40, renderer)
-    widths = np.array([text.get_window_extent(renderer).width for text in old.texts])
-    handle = 3.5 * SMALLEST  # with the spaces round it
-
-    def fits(columns: int) -> bool:
-        return sum(c.max() + handle for c in np.array_split(widths, columns)) <= WIDTH
-
-    choices = (-(-len(widths) // rows) for rows in range(1, len(widths) + 1))
-    return figure.legend(
-        old.legend_handles,
-        [text.get_text() for text in old.texts],
-        title=old.get_title().get_text(),
-        ncols=next(filter(fits, choices), 1),
-        loc="upper center",
-        fontsize=SMALLEST,
-        title_fontsize=SMALLEST,
-        handlelength=1.8,
-        handletextpad=0.7,
-        columnspacing=1,
-        borderpad=0,
-        borderaxespad=0,
-        frameon=False,
-    )
-
-
-def _colour_bar(figure: Any, old: Any) -> Any:
-    """The same scale, lying down."""
-    old.ax.set_visible(False)
-    bar = figure.colorbar(
-        old.mappable,
-        cax=figure.add_axes((0, 0, 1, 1)),
-        orientation="horizontal",
-    )
-    _fewer_ticks(bar.long_axis, 5)
-    bar.set_label(old.long_axis.get_label_text(), size=SMALLEST + 1)
-    bar.ax.tick_params(labelsize=SMALLEST)
-    _put(bar.ax, 0.15 * WIDTH, 0, 0.7 * WIDTH, 8)
-    return bar.ax
-
-
 def _put(ax: Any, left: float, bottom: float, width: float, height: float) -> None:
-    for twin in ax._twinned_axes.get_siblings(ax):
+    for twin in twins(ax):
         twin.set_position((left / WIDTH, bottom / CANVAS, width / WIDTH, height / CANVAS))
 
 
 def _margins(ax: Any, renderer: Any) -> np.ndarray:
     """How far the labels reach to the left, below, to the right and above."""
-    outer = ax.get_tightbbox(renderer, for_layout_only=True, bbox_extra_artists=ax.texts)
-    return np.maximum((outer.extents - ax.bbox.extents) * [-1, -1, 1, 1], 0)
+    outer = [
+        twin.get_tightbbox(renderer, for_layout_only=True, bbox_extra_artists=twin.texts)
+        for twin in twins(ax)
+    ]
+    return np.maximum((Bbox.union(outer).extents - ax.bbox.extents) * [-1, -1, 1, 1], 0)
 
 
 def _fit(grid: Grid, heights: dict[Any, float], renderer: Any) -> None:
@@ -119,14 +45,15 @@ def _fit(grid: Grid, heights: dict[Any, float], renderer: Any) -> None:
         if ratio:
             height = min(width * ratio, TALLEST if stacked else WIDTH)
             return height / ratio, height
+        # A diagram, or rows with names, need all the height that they had.
         if not ax.axison or ax.yaxis.units is not None or ax.images:
             return width, heights[ax] if len(columns) == 1 else width
         return width, min(heights[ax], max(0.55 * width if stacked else 0.75 * width, 85))
 
-    for ax in heights:
+    for ax in heights:  # at roughly their size, to measure their labels
         _put(ax, 0, 0, *size(ax, WIDTH / len(columns) - 40))
         ax.apply_aspect()
-        _wrap(ax.yaxis.label, ax.bbox.height + 25, renderer)
+        wrap(ax.yaxis.label, ax.bbox.height + 25, renderer)
     reach = [np.max([_margins(ax, renderer) for ax in c], axis=0) for c in columns]
     # A last tick label may come to stand on the very edge.
     sides = [(m[0], max(m[2], 10 * (m[1] > 0))) for m in reach]
@@ -138,8 +65,9 @@ def _fit(grid: Grid, heights: dict[Any, float], renderer: Any) -> None:
             wide, tall = size(ax, width)
             _put(ax, x + left + (width - wide) / 2, 0, wide, tall)
             ax.apply_aspect()
+            stand_if_crowded(ax, renderer)
             for text in (ax.title, ax.xaxis.label):
-                _wrap(text, width + 2 * min(left, right), renderer)
+                wrap(text, width + 2 * min(left, right), renderer)
         x += left + width + right + gap
 
 
@@ -147,7 +75,7 @@ def _stack(figure: Any, bands: list[Any], renderer: Any) -> None:
     """Put each band (a row of axes, a key or a text) under the last; trim the figure."""
     tops, depth = [], float(EDGE)
     for band in bands:
-        if band == []:
+        if band == []:  # between blocks of faces
             below, above, tall = 0, 0, GAP
         elif isinstance(band, list):
             _, below, _, above = np.max([_margins(ax, renderer) for ax in band], axis=0)
@@ -183,32 +111,28 @@ def rearrange(figure: Any) -> None:
     figure.set_size_inches(WIDTH / 72, CANVAS / 72)
 
     own = {ax: key for ax in heights if (key := ax.get_legend()) and key.texts}
-    if (len(own) == 1 and len(heights) > 1) or len(heights) == 1:
+    if len(own) == 1:  # it speaks for every panel
         keys, own = [*keys, *own.values()], {}
-    for ax in heights:
+    for ax in (twin for panel in heights for twin in twins(panel)):
         ax.tick_params(labelsize=SMALLEST)
         for axis in (ax.xaxis, ax.yaxis):
-            _fewer_ticks(axis, 6 if len(grid[0]) == 1 else 4)
+            fewer_ticks(axis, 6 if len(grid[0]) == 1 else 4)
         for text in (ax.title, ax._left_title, ax.xaxis.label, ax.yaxis.label, *ax.texts):
-            _shrink(text)
+            shrink(text)
     _fit(grid, heights, renderer)
 
     above = [text for text in figure.texts if text.get_position()[1] > 0.5]
     below = [text for text in figure.texts if text not in above]
     for text in figure.texts:
-        _shrink(text)
-        _wrap(text, WIDTH - 2 * EDGE, renderer)
-    bands = [*above, *(_legend(figure, key, renderer) for key in keys)]
+        shrink(text)
+        wrap(text, WIDTH - 2 * EDGE, renderer)
+    bands = [*above, *(legend(figure, key, renderer) for key in keys)]
     for row in grid:
         bands.append(list(filter(None, row)))
-        bands += [_legend(figure, own[ax], renderer) for ax in row if ax in own]
+        bands += [legend(figure, own[ax], renderer) for ax in row if ax in own]
         # A scale that serves one panel of several stands under that panel.
-        for bar in [b for b in bars if _parents(b) in ([ax] for ax in row)]:
+        for bar in [b for b in bars if served_by(b) in ([ax] for ax in row)]:
             bars.remove(bar)
-            bands.append([_colour_bar(figure, bar)])
-    bands += [[_colour_bar(figure, bar)] for bar in bars]
+            bands.append([colour_bar(figure, bar)])
+    bands += [[colour_bar(figure, bar)] for bar in bars]
     _stack(figure, [*bands, *below], renderer)
-
-
-def _parents(bar: Any) -> list[Any]:
-    return getattr(bar.ax, "_colorbar_info", {}).get("parents", [])

@@ -7,6 +7,7 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.backends.backend_svg import FigureCanvasSVG
+from matplotlib.collections import QuadMesh
 from matplotlib.colors import to_hex, to_rgb
 
 from covary.plot.style import COLOURS, ON_DARK
@@ -55,6 +56,8 @@ def _prepare(figure: Any) -> None:
                 )  # its own pixels, which the browser enlarges
         # A colour map keeps its colours, and so does whatever is drawn on top of one.
         mapped = [marks for marks in ax.collections if marks.get_array() is not None]
+        for mesh in (marks for marks in mapped if isinstance(marks, QuadMesh)):
+            mesh.set_rasterized(True)  # as shapes, its cells would have seams
         for index, artist in enumerate(drawn_in(ax) if ax.images else mapped):
             artist.set_gid(f"kept-{number}-{index}")
 

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-_CAPTION = re.compile(r"^# (Figure|Table|Explorer): (.*(?:\n# .*)*)", re.M)
+CAPTION = re.compile(r"^# (Figure|Table|Explorer): (.*(?:\n# .*)*)", re.M)
 
 
 def marked_up(text: str) -> str:
@@ -15,4 +15,22 @@ def marked_up(text: str) -> str:
 def captions(cell: str) -> list[str]:
     """Each ``# Figure:``, ``# Table:`` or ``# Explorer:`` comment in a cell's code."""
     cell = re.sub(r"^# sphinx_gallery_.*", "", cell, flags=re.M)
-    return [marked_up(text.replace("\n# ", " ")) for _, text in _CAPTION.findall(cell)]
+    return [marked_up(text.replace("\n# ", " ")) for _, text in CAPTION.findall(cell)]
+
+
+def captioned(html: str, caption: str) -> str:
+    return f'<figure class="captioned">{html}<figcaption>{caption}</figcaption></figure>'
+
+
+def with_captions(outputs: list[str], cell: str) -> list[str]:
+    """One caption serves everything that a cell shows; several go to one thing each."""
+    found = captions(cell)
+    if not outputs or not found:
+        return outputs
+    if len(found) == 1:
+        outputs = ["".join(outputs)]
+    if len(found) != len(outputs):
+        raise ValueError(
+            f"A cell shows {len(outputs)} things, and has {len(found)} captions."
+        )
+    return list(map(captioned, outputs, found))

@@ -210,11 +210,11 @@ def face_rows(
     (tall, wide), count = _picture_shape(faces), max(map(len, rows.values()))
     gap = max(wide // 16, 1)
     side = min(6.2 / count * tall / wide, 1.5)
-    height = (
-        max(side + 0.06, 0.4) * len(rows) + 0.35 + 0.3 * bool(titles) + 0.65 * bool(signed)
-    )
+    body = max(side + 0.06, 0.4) * len(rows)
+    height = body + 0.35 + 0.3 * bool(titles) + 0.65 * bool(signed)
     fig, axes = figure(alt, len(rows), height=height, squeeze=False)
-    fig.set_layout_engine("compressed")
+    if side > 0.4:  # round flatter rows, it would squeeze the colour bar too
+        fig.set_layout_engine("compressed")
     coloured = _colour_range(np.hstack([[0], *(np.ravel(rows[label]) for label in signed)]))
     for ax, (label, images) in zip(axes[:, 0], rows.items(), strict=True):
         strip = np.full((count, tall, wide + gap), np.nan)
@@ -231,11 +231,9 @@ def face_rows(
     axes[0, 0].tick_params(length=0, labeltop=True, labelbottom=False)
     if signed:
         ticks = MaxNLocator(4, symmetric=coloured["vmin"] < 0)
-        length = (
-            count * side * wide / tall
-        )  # of a row; the bar needs 3 inches for its labels
-        share = 3.2 / length
-        fig.colorbar(bar, ax=axes, location="bottom", shrink=share, label=unit, ticks=ticks)
+        # 3.2 by 0.16 inches, whatever the size of the pictures.
+        size = {"shrink": 3.2 * tall / (count * side * wide), "fraction": 0.2 / body}
+        fig.colorbar(bar, ax=axes, location="bottom", label=unit, ticks=ticks, **size)
     if isinstance(faces, Faces):
         fig.supxlabel(f"{faces.name} faces ({faces.credit})", size=9)
     return fig
