@@ -20,11 +20,13 @@ ARCHIVES = {  # one for both pages, and one for each
 }
 UNUSED = {"tests", "benchmarks", "f2py", "include", "_examples"}
 UNUSED_SUFFIXES = {".pyi", ".a", ".pxd"}
-# SymPy imports the last three only when it first simplifies.
+# Parts of NumPy and SymPy are imported only when they are first used.
 IMPORTED = [
     *["json", "html", "csv", "zipfile", "numpy.random", "numpy.ma", "lazy_loader"],
     *["charset_normalizer", "lark"],
     *["sympy.physics.units", "sympy.tensor.tensor", "sympy.sets.setexpr"],
+    *["sympy.codegen.ast", "sympy.assumptions.wrapper", "numpy.polynomial", "difflib"],
+    *["graphlib", "concurrent.futures.thread"],
 ]
 
 

@@ -72,9 +72,11 @@ let latest = fromAddress();
 async function ask(question, parts = ["proved", "numerical"]) {
   latest = question;
   mark({});
+  answer.inert = parts.includes("proved"); // its boxes belong to the last question
   const [reply = {}] = await Promise.all([python.call("answer", question), katex]);
   if (question !== latest) return false;
   mark(reply);
+  answer.inert = false;
   // An answer is never left under formulas that it is not about.
   answer.hidden = !reply.proved;
   if (reply.proved) await Promise.all(parts.map((part) => show(part, reply[part])));
@@ -102,7 +104,7 @@ function follow() {
   python.cancel();
   mark({});
   [element("proved").innerHTML, element("numerical").innerHTML] = example;
-  answer.hidden = false;
+  answer.hidden = answer.inert = false;
 }
 
 element("question").addEventListener("submit", (event) => {

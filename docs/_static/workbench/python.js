@@ -1,24 +1,24 @@
 // The library, running in a worker.
 //
-//   const python = new Python("table");           // loads covary.workbench.table
-//   const answer = await python.call("read", { text });   // and calls its read(text=text)
+//   const python = new Python("table"); // loads covary.workbench.table
+//   const answer = await python.call("read", { text }); // calls its read(text=text)
 //
 // Progress, Stop and errors appear in the page's element of class workbench-status.
 
 import { Status } from "./status.js";
 
 const LIMIT = 60; // seconds for one call, not counting the loading
+const PATIENCE = 3; // seconds for a call that nobody wants: about the cost of a fresh worker
 
 /** @typedef {{message: import("./worker.js").Call, resolve: (result?: any) => void}} Job */
 
 export class Python {
   /** @type {Worker | undefined} */ #worker;
-  /** @type {Job | undefined} */ #running;
-  /** @type {Job | undefined} */ #waiting;
+  /** @type {Job | undefined} The call whose answer is wanted. */ #wanted;
+  /** @type {Job | undefined} The call that the worker is busy with. */ #running;
   #ready = false;
   #timer = 0;
   #status = new Status(() => this.#stop("Stopped."));
-  #idle = "Ready. Python runs in this page, and sends nothing anywhere.";
   #settings;
 
   /** @param {string} page The module in covary.workbench. */
@@ -37,26 +37,23 @@ export class Python {
    * @returns {Promise<any>} The result; or undefined after an error, Stop or a newer call.
    */
   call(name, keywords = {}) {
-    const { files = [], plain = [] } = Object.groupBy(Object.entries(keywords), ([, value]) =>
-      value instanceof Uint8Array ? "files" : "plain",
-    );
-    const json = JSON.stringify(Object.fromEntries(plain));
-    const message = { name, json, files: /** @type {{}} */ (Object.fromEntries(files)) };
-    this.cancel();
+    const entries = Object.entries(keywords);
+    const bytes = entries.filter(([, value]) => value instanceof Uint8Array);
+    const json = JSON.stringify(Object.fromEntries(entries.filter((e) => !bytes.includes(e))));
+    const message = { name, json, files: /** @type {{}} */ (Object.fromEntries(bytes)) };
+    this.#drop();
     if (!this.#worker) this.#start();
     this.#status.show("working", this.#ready ? "Working…" : "Loading Python…");
     return new Promise((resolve) => {
-      this.#waiting = { message, resolve };
+      this.#wanted = { message, resolve };
       this.#next();
     });
   }
 
-  /** Drop the answer to every call so far, and clear the last error. */
+  /** Drop the answer that is on its way, and clear the last error. */
   cancel() {
-    this.#running?.resolve();
-    this.#waiting?.resolve();
-    this.#waiting = undefined;
-    this.#status.fail("");
+    this.#drop();
+    this.#status.show("idle", "");
   }
 
   /** @param {string} message What is wrong with the reader's input. */
@@ -65,70 +62,84 @@ export class Python {
     this.#status.fail(message);
   }
 
-  /** @param {string} text For the status line, now or once the work is done. */
+  /** @param {string} text For the status line, unless that is showing work. */
   say(text) {
-    this.#idle = text;
-    if (this.#status.box.dataset.state === "idle") this.#status.show("idle", text);
+    if (!this.#wanted) this.#status.show("idle", text);
   }
 
-  #start() {
-    const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    worker.onmessage = ({ data }) => this.#worker === worker && this.#receive(data);
-    worker.onerror = ({ message }) => this.#receive({ crash: message ?? "no worker" });
-    worker.postMessage(this.#settings);
-    this.#worker = worker;
+  #drop() {
+    if (this.#wanted && this.#wanted === this.#running) {
+      this.#after(PATIENCE, () => this.#start());
+    }
+    this.#wanted?.resolve();
+    this.#wanted = undefined;
+    this.#status.fail("");
+  }
+
+  /** @param {number} seconds @param {() => void} action */
+  #after(seconds, action) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, 1000 * seconds);
   }
 
   #end() {
-    this.cancel();
     clearTimeout(this.#timer);
     this.#worker?.terminate();
     this.#worker = this.#running = undefined;
     this.#ready = false;
   }
 
-  /**
-   * Nothing but ending its worker interrupts Python, so a fresh one starts at once.
-   * @param {string} why
-   */
+  /** A fresh worker. Nothing but ending the last one interrupts its Python. */
+  #start() {
+    this.#end();
+    const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }) => this.#worker === worker && this.#receive(data);
+    worker.onerror = ({ message }) => this.#receive({ crash: message ?? "no worker started" });
+    worker.postMessage(this.#settings);
+    this.#worker = worker;
+  }
+
+  /** @param {string} why */
   #stop(why) {
-    if (this.#running) {
-      this.#end();
-      this.#start();
-    } else this.cancel();
-    this.#idle = why;
-    this.#status.show("idle", why);
+    if (this.#running) this.#start();
+    this.cancel();
+    this.say(why);
   }
 
   #next() {
-    if (!this.#ready || this.#running) return;
-    if (!this.#waiting) return this.#status.show("idle", this.#idle);
-    [this.#running, this.#waiting] = [this.#waiting, undefined];
+    if (!this.#ready || this.#running || !this.#wanted) return;
+    this.#running = this.#wanted;
     this.#status.show("working", "Working…");
     this.#worker?.postMessage(this.#running.message);
-    this.#timer = setTimeout(() => this.#stop(`Stopped at the limit of ${LIMIT} s.`), 1e3 * LIMIT);
+    this.#after(LIMIT, () => this.#stop(`Stopped at the time limit of ${LIMIT} seconds.`));
   }
 
   /** @param {Record<string, any>} reply */
   #receive(reply) {
+    const { state } = this.#status;
+    const mine = this.#wanted === this.#running ? this.#wanted : undefined;
     if ("loading" in reply) {
-      if (this.#status.box.dataset.state === "idle") return; // after Stop
-      this.#status.show(this.#waiting ? "working" : "loading", `${reply.loading}…`, reply.fraction);
+      if (state !== "idle") this.#status.show(state, `${reply.loading}…`, reply.fraction);
+    } else if ("ready" in reply) {
+      this.#ready = true;
+      if (state === "loading") this.say("Ready. What you type stays in this page.");
     } else if ("progress" in reply) {
-      this.#status.show("working", `${reply.progress}…`);
+      if (mine) this.#status.show("working", `${reply.progress}…`);
     } else if ("crash" in reply) {
       const what = this.#ready ? "Python failed on this input" : "Python could not be loaded";
+      if (this.#running && !mine) return this.#start();
       this.#end();
-      this.#status.show("idle", "");
-      this.#status.fail(`${what} (${reply.crash}). Your next question starts it afresh.`);
+      this.fail(`${what} (${reply.crash}). Your next question starts it afresh.`);
     } else {
       clearTimeout(this.#timer);
-      if (this.#running) this.#idle = "error" in reply ? "" : "Done.";
-      if (!this.#waiting && "error" in reply) this.#status.fail(reply.error);
-      this.#running?.resolve(reply.result);
       this.#running = undefined;
-      this.#ready = true;
-      this.#next();
+      if (mine) {
+        this.#wanted = undefined;
+        this.say(reply.error ? "" : "Done.");
+        this.#status.fail(reply.error ?? "");
+        mine.resolve(reply.result);
+      }
     }
+    this.#next();
   }
 }

@@ -1,6 +1,8 @@
 // The line under a form: what Python is doing, a Stop button, and what went wrong.
 
 export class Status {
+  /** @type {"loading" | "working" | "idle"} */ state = "loading";
+
   /** @param {() => void} stop */
   constructor(stop) {
     this.box = /** @type {HTMLElement} */ (document.querySelector(".workbench-status"));
@@ -20,12 +22,12 @@ export class Status {
   }
 
   /**
-   * @param {"loading" | "working" | "idle"} state
+   * @param {Status["state"]} state
    * @param {string} text
    * @param {number} [fraction] How much is done, if that is known.
    */
   show(state, text, fraction) {
-    this.box.dataset.state = state;
+    this.box.dataset.state = this.state = state;
     this.line.textContent = text;
     this.bar.hidden = state === "idle";
     if (fraction === undefined) this.bar.removeAttribute("value");

@@ -1,6 +1,7 @@
 """The search for a counterexample, at seeded random points that meet a step's hypotheses."""
 
 import random
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,8 +47,16 @@ class NoPoint(Exception):
     """Too few points could be evaluated to check a step."""
 
 
-def _allowed(symbol: Any, number: Any) -> bool:
+@lru_cache(1024)
+def _suits(symbol: Any, number: Any) -> bool:
     return check_assumptions(number, **symbol.assumptions0) is not False
+
+
+def _allowed(symbol: Any, number: Any) -> bool:
+    """SymPy is slow to work out a new number's facts, but all fractions of one sign share theirs."""
+    if number.is_Rational and not number.is_Integer:
+        number = sympy.S.Half if number.p > 0 else -sympy.S.Half
+    return _suits(symbol, number)
 
 
 def _number(symbol: Any, rng: random.Random, effort: Effort, whole: bool) -> Any:

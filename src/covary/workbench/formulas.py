@@ -5,7 +5,6 @@ out once. The curves and the libraries' code are for values that the reader can 
 """
 
 from functools import lru_cache
-from html import escape
 from typing import Any
 
 import sympy
@@ -16,7 +15,8 @@ from covary.kernels.recognition.naming import Named, name_formula
 from covary.kernels.recognition.reading import Formula, r, read, x, y
 from covary.kernels.symbolic import formula as from_table
 from covary.workbench import markup, numerical, progress
-from covary.workbench.markup import equations, latex, line, note, paragraph
+from covary.workbench.markup import equations, latex, line, sentence
+from covary.workbench.pieces import code, note, paragraph
 
 EXAMPLE = "1/sqrt(r^2 + c^2)", "1/sqrt(1 + epsilon*r^2)"
 HEADLINES = {True: "The same kernel", False: "Not the same kernel", None: "Undecided"}
@@ -58,7 +58,7 @@ def _box(same: bool | None, headline: str, body: str) -> str:
 def _after(headline: str, reason: str) -> str:
     """The reason, without the words that the headline has said."""
     rest = reason.removeprefix(headline).lstrip(".: ")
-    return paragraph(rest[0].upper() + rest[1:])
+    return sentence(rest[0].upper() + rest[1:])
 
 
 def _times(factor: Any, tex: str) -> str:
@@ -92,7 +92,7 @@ def _compared(verdict: Verdict, first: Formula) -> str:
         body += paragraph("provided that")
         body += line(r",\quad ".join(map(latex, verdict.conditions)))
     steps = "".join(
-        f"<li>{line('{}= ' * bool(i) + latex(step, 'none'))}{paragraph(why) if why else ''}</li>"
+        f"<li>{line('{}= ' * bool(i) + latex(step, 'none'))}{sentence(why) if why else ''}</li>"
         for i, (step, why) in enumerate(verdict.steps.steps)
     )
     return (
@@ -118,7 +118,7 @@ def _named(found: Named, first: Formula) -> str:
     body = line(f"k({', '.join(map(str, points))}) = {_times(found.factor, textbook)}")
     if values:
         body += paragraph("with") + equations({names[key]: values[key] for key in values})
-    return _box(True, KERNELS[found.name], body + note(escape(found.reason)))
+    return _box(True, KERNELS[found.name], body + sentence(found.reason))
 
 
 def answer(
@@ -147,7 +147,7 @@ def answer(
     else:
         proved, call = _named(found, ours), f"identify({typed})"
         in_numbers = numerical.for_one(ours, found, chosen)
-    python = markup.code(f"import covary\nprint(covary.{call})", "the Python")
+    python = code(f"import covary\nprint(covary.{call})", "the Python")
     return {
         "proved": f"{_as_read(formulas)}{proved}<h2>In numbers</h2>{markup.fields(chosen)}",
         "numerical": f"{in_numbers}<h2>The same in Python</h2>{python}",

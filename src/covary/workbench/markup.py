@@ -1,4 +1,4 @@
-"""Pieces of an answer, as HTML. Whatever came from the reader is escaped here."""
+"""Mathematics as HTML. Whatever came from the reader is escaped here."""
 
 import re
 from collections.abc import Mapping
@@ -9,6 +9,8 @@ import sympy
 
 from covary.derivation.printing import TeX
 from covary.kernels.recognition.tokens import GREEK
+
+_SIGNS = {name: letter for letter, name in GREEK.items()} | {"sqrt": "√"}
 
 
 def _word(word: str) -> str:
@@ -57,26 +59,18 @@ def equations(values: Mapping[str, Any]) -> str:
     return f'<div class="equations">{"".join(lines)}</div>'
 
 
-def numbers(values: Mapping[str, float]) -> str:
-    """``a = 1, b = 0.333333``."""
+def numbers(values: Mapping[str, float], digits: int) -> str:
+    """``a = 1, b = 0.333``."""
     return ", ".join(
-        f"{symbol(name)}&nbsp;=&nbsp;{value:.6g}" for name, value in values.items()
+        f"{symbol(name)}&nbsp;=&nbsp;{value:.{digits}g}" for name, value in values.items()
     )
 
 
-def paragraph(text: str) -> str:
-    return f"<p>{escape(text)}</p>"
-
-
-def note(html: str) -> str:
-    return f'<p class="workbench-note">{html}</p>'
-
-
-def code(text: str, label: str) -> str:
-    return (
-        f'<div class="workbench-code"><pre translate="no">{escape(text)}</pre><button '
-        f'type="button" data-copy title="Copy {escape(label)}">Copy</button></div>'
-    )
+def sentence(text: str) -> str:
+    """The library's plain words, with their powers raised and their Greek letters spelt."""
+    html = re.sub(r"[A-Za-z]+", lambda word: _SIGNS.get(word[0], word[0]), escape(text))
+    html = re.sub(r"\^(?:\(([^()]*)\)|(-?\w+))", r"<sup>\1\2</sup>", html)
+    return f"<p>{html.replace('*', '·').replace('-', '−').replace('...', '…')}</p>"
 
 
 def fields(values: Mapping[str, float]) -> str:

@@ -14,10 +14,10 @@ from covary.kernels.conversion import Conversion, everywhere
 from covary.kernels.recognition.comparison import Verdict
 from covary.kernels.recognition.naming import Named
 from covary.kernels.recognition.reading import Formula, r
-from covary.workbench import markup
 from covary.workbench.chart import Line, chart
 from covary.workbench.curves import curve, distances, evaluate, nearest
-from covary.workbench.markup import note, numbers, paragraph
+from covary.workbench.markup import numbers
+from covary.workbench.pieces import code, note, paragraph
 
 Values = dict[str, float]
 # Not 1, at which c, c² and 1/c cannot be told apart.
@@ -91,16 +91,15 @@ def for_two(first: Formula, second: Formula, verdict: Verdict, values: Values) -
     if not np.isfinite(ratio).any():
         return paragraph("The two cannot be drawn together at these values.")
 
-    has = f"{numbers(params)} and " if params else ""
-    has += f"a factor of {factor:.6g}"
+    digits = 6 if verdict.same else 2
+    has = f"{numbers(params, digits)} and " if params else ""
+    has += f"a factor of {factor:.{digits}g}"
     if verdict.same:
         said = f"Then the second formula needs {has}."
         point = "The curves coincide, so their ratio is 1 at every distance."
     else:
-        said = f"The nearest that a rough search brought the second formula is with {has}."
-        point = (
-            "For one kernel the ratio would be flat. A picture is evidence, and no proof."
-        )
+        said = f"In a rough search, the second formula came closest with about {has}."
+        point = "Were they one kernel, the ratio would be flat. The verdict does not rest on it."
     if first.l1 != second.l1:
         point = "These curves are along one axis, where the two distances agree."
     lines = [Line("first", at, ours), Line("factor × second", at, scaled, "second dashed")]
@@ -124,14 +123,15 @@ def _spellings(name: str, params: Values, factor: float) -> str:
     for each in sorted(found, key=lambda each: each.only_on_a_line):
         row = conventions[each.target]
         if row.library or each.target == name:
-            library = row.library or "covary"
-            blocks.setdefault(library, []).append(markup.code(each.code, each.target))
-    lacking = {row.library: row.group for row in conventions.values() if row.library}
-    names = ", ".join(group for library, group in lacking.items() if library not in blocks)
+            library = row.group if row.library else "covary"
+            blocks.setdefault(library, []).append(code(each.code, each.target))
+    libraries = dict.fromkeys(row.group for row in conventions.values() if row.library)
+    lacking = ", ".join(library for library in libraries if library not in blocks)
     return (
         "<h2>In each library</h2>"
-        + "".join(f"<h3>{library}</h3>{''.join(code)}" for library, code in blocks.items())
-        + (note(f"The book's table has no such kernel for {names}.") if names else "")
+        + note("Where the code has X and Y, they are your points, and y holds your values.")
+        + "".join(f"<h3>{library}</h3>{''.join(each)}" for library, each in blocks.items())
+        + (note(f"Not in the book's table for: {lacking}.") if lacking else "")
     )
 
 

@@ -8,11 +8,15 @@ import sys
 from collections.abc import Callable
 from inspect import CO_GENERATOR, unwrap
 from math import comb
-from types import FrameType
 from typing import Any, TypeVar
 
 import sympy
 from sympy.core.exprtools import decompose_power
+
+from covary.kernels.recognition import monitor
+
+_IN_A_BROWSER = sys.platform == "emscripten"
+_tracing: Any = monitor if _IN_A_BROWSER else sys
 
 # In calls, of which a core makes about two million a second while they are counted.
 WHOLE = 10_000_000  # for one question
@@ -50,21 +54,27 @@ class _Spent(BaseException):
     """Not an Exception, which SymPy would catch before carrying on."""
 
 
+def _stop() -> None:
+    _tracing.settrace(None)  # so that whatever tidies up on the way out is not stopped too
+    raise _Spent
+
+
 class _Budget:
     def __init__(self, calls: int) -> None:
         self.left = calls
 
-    def count(self, frame: FrameType, event: str, argument: Any) -> None:
+    def count(self, where: Any, event: Any, argument: Any = None) -> None:
         self.left -= 1
-        code = frame.f_code
+        code = where if _IN_A_BROWSER else where.f_code
         # Python ignores an exception in a generator that it is closing.
         if self.left < 0 and not code.co_flags & CO_GENERATOR:
-            raise _Spent
+            _stop()
         if id(code) in _SIZED:
             size = _SIZED[id(code)]
             names = code.co_varnames[: size.__code__.co_argcount]
-            if size(*(frame.f_locals[name] for name in names)) > LONGEST:
-                raise _Spent
+            given = sys._getframe(1).f_locals
+            if size(*(given[name] for name in names)) > LONGEST:
+                _stop()
 
 
 def within(calls: int, work: Callable[..., Result], *arguments: Any) -> Result | None:
@@ -72,16 +82,17 @@ def within(calls: int, work: Callable[..., Result], *arguments: Any) -> Result |
 
     Work inside other work spends the budgets of both.
     """
-    before = sys.gettrace()
+    before = _tracing.gettrace()
     outer = getattr(before, "__self__", None)
     if not isinstance(outer, _Budget):
         outer = _Budget(calls + REMARK)
     budget = _Budget(calls := min(calls, outer.left - REMARK))
-    sys.settrace(budget.count)
+    _tracing.settrace(budget.count)
     try:
         return work(*arguments)
     except (_Spent, RecursionError):
         return None
     finally:
         outer.left -= calls - budget.left
-        sys.settrace(before)
+        budget.left = WHOLE  # in a browser, the next line is itself a counted call
+        _tracing.settrace(before)
