@@ -53,7 +53,7 @@ def _suits(symbol: Any, number: Any) -> bool:
 
 
 def _allowed(symbol: Any, number: Any) -> bool:
-    """SymPy is slow to work out a new number's facts, but all fractions of one sign share theirs."""
+    """SymPy is slow to work out a new number's facts, and fractions of one sign share theirs."""
     if number.is_Rational and not number.is_Integer:
         number = sympy.S.Half if number.p > 0 else -sympy.S.Half
     return _suits(symbol, number)

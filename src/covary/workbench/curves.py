@@ -12,8 +12,7 @@ import sympy
 from covary.kernels.recognition.reading import Formula, r
 
 POINTS = 241
-# Of the search for the nearest curve: each round draws candidates around the best so far.
-ROUNDS, CANDIDATES, FITTED_POINTS = 12, 120, 30
+ROUNDS, CANDIDATES, FITTED_POINTS = 10, 120, 30  # of the search for the nearest curve
 
 
 def _elementwise(function: Any) -> Callable[..., Any]:
@@ -79,7 +78,7 @@ def curve(formula: Formula, at: Any, values: Mapping[str, Any]) -> Any:
 
 def distances(formula: Formula, values: dict[str, float]) -> Any:
     """From 0 to several times the distance at which the formula has changed by half."""
-    grid = np.logspace(-9, 9, 181)
+    grid = np.logspace(-15, 15, 241)
     k = curve(formula, grid, values)
     grid, k = grid[np.isfinite(k)], k[np.isfinite(k)]
     change = np.abs(k - k[:1])
@@ -89,26 +88,30 @@ def distances(formula: Formula, values: dict[str, float]) -> Any:
     return np.linspace(0, scale * (12 if waves else 4), POINTS)
 
 
+@np.errstate(all="ignore")
 def nearest(formula: Formula, at: Any, target: Any) -> tuple[dict[str, float], float]:
-    """Values and a factor that bring the formula near the target, by least squares."""
+    """Values and a factor that bring the formula near the target, by least squares.
+
+    Each round tries random steps of every size from the best values so far.
+    """
     names = [symbol.name for symbol in formula.parameters]
     keep = np.flatnonzero(np.isfinite(target))[1 :: POINTS // FITTED_POINTS]
     at, target = at[keep], target[keep]
     rng, best = np.random.default_rng(0), np.ones(len(names))
     # mpmath takes milliseconds for each value of J.
-    candidates = 4 if formula.expression.has(sympy.besselj) else CANDIDATES if names else 1
-    widest = 2 + abs(np.log(at.max(initial=1e-9)))
-    for spread in np.geomspace(widest, 0.02, ROUNDS):
-        tried = best * np.exp(spread * rng.normal(size=(candidates, len(names))))
-        tried *= rng.choice([1, -1], tried.shape, p=[0.9, 0.1])
-        tried = np.vstack([best, tried])
-        values = dict(zip(names, tried.T[..., None], strict=True))
-        found = np.atleast_2d(curve(formula, at, values))
-        with np.errstate(all="ignore"):
-            factors = np.abs(found @ target) / np.sum(found**2, 1)
-            misses = np.sum((factors[:, None] * found - target) ** 2, 1)
-        # A negative value must do better than a positive one, and not just as well.
-        misses *= 1 + np.sum(tried < 0, 1)
+    count = 4 if formula.expression.has(sympy.besselj) else CANDIDATES
+    spreads = np.geomspace(0.01, 3 + abs(np.log(at.max(initial=1e-30))), count)[:, None]
+    for _ in range(ROUNDS):
+        steps = np.exp(spreads * rng.normal(size=(count, len(names))))
+        tried = np.vstack(
+            [best, best * steps * rng.choice([1, -1], steps.shape, p=[0.9, 0.1])]
+        )
+        found = curve(formula, at, dict(zip(names, tried.T[..., None], strict=True)))
+        found = np.broadcast_to(found, (len(tried), len(at)))
+        factors = np.abs(found @ target) / np.sum(found**2, 1)
+        misses = np.sum((factors[:, None] * found - target) ** 2, 1)
+        # A negative value or an extreme one must do better than a plain one, not just as well.
+        misses *= 1 + np.sum((tried < 0) + 0.02 * np.abs(np.log(np.abs(tried))), 1)
         choice = np.argmin(np.where(np.isfinite(misses), misses, np.inf))
         best, factor = tried[choice], factors[choice]
     return dict(zip(names, best.tolist(), strict=True)), float(factor)

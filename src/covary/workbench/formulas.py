@@ -148,8 +148,10 @@ def answer(
         proved, call = _named(found, ours), f"identify({typed})"
         in_numbers = numerical.for_one(ours, found, chosen)
     python = code(f"import covary\nprint(covary.{call})", "the Python")
+    if chosen or ours.expression.has(r):
+        proved += f"<h2>In numbers</h2>{markup.fields(chosen)}"
     return {
-        "proved": f"{_as_read(formulas)}{proved}<h2>In numbers</h2>{markup.fields(chosen)}",
+        "proved": _as_read(formulas) + proved,
         "numerical": f"{in_numbers}<h2>The same in Python</h2>{python}",
     }
 

@@ -99,7 +99,7 @@ def for_two(first: Formula, second: Formula, verdict: Verdict, values: Values) -
         point = "The curves coincide, so their ratio is 1 at every distance."
     else:
         said = f"In a rough search, the second formula came closest with about {has}."
-        point = "Were they one kernel, the ratio would be flat. The verdict does not rest on it."
+        point = "For one kernel the ratio is exactly 1, at any values. Looking alike is not enough."
     if first.l1 != second.l1:
         point = "These curves are along one axis, where the two distances agree."
     lines = [Line("first", at, ours), Line("factor × second", at, scaled, "second dashed")]
