@@ -10,9 +10,9 @@ because
 
    (\mathbf W \mathbf R)(\mathbf W \mathbf R)^\top = \mathbf W \mathbf W^\top.
 
-Each program picks one `\mathbf R`, called the **rotation**, by its own convention. To compare
-two fits, compare their uniquenesses. If both have uncorrelated factors, you can also turn one
-to match the other with ``covary.align``.
+Each program picks one `\mathbf R`, called the **rotation**, by its own convention. So compare
+what no rotation changes, `\mathbf W \mathbf W^\top`. :func:`covary.compare_loadings` does that,
+and names what is left: another way of fitting, other units, or another model.
 """
 
 # Set-up: imports and the look of the figures
@@ -25,6 +25,7 @@ import covary
 from covary import Derivation, Table, plot, show
 
 plot.use_style()
+# sphinx_gallery_thumbnail_number = 2
 
 # %%
 # Three tables, one likelihood
@@ -43,12 +44,12 @@ fits = {
     for name in (None, "varimax", "promax")
 }
 for name, fit in fits.items():
-    print(f"{name:9}  log-likelihood {len(Y) * fit.score(Y):.4f}")
+    print(f"log-likelihood, {name + ':':10} {len(Y) * fit.score(Y):.4f}")
     assert np.allclose(fit.get_covariance(), fits["unrotated"].get_covariance())
 
 # %%
 
-# Figure: the three tables of loadings
+# Figure: Three tables that look unlike, and fit the data exactly as well.
 fig, axes = plot.figure(
     "Three tables of loadings. The unrotated one has a first column that is all positive, "
     "and largest for the word tests; varimax has three blocks; promax has the same "
@@ -99,7 +100,7 @@ show(steps)
 # Try it on the first six tests, which need only two factors. Tests 1 to 3 are about shapes,
 # and 4 to 6 about words.
 
-# Explorer: turn the axes
+# Explorer: As the axes turn, every loading changes, and no test moves.
 show(covary.explorers.rotation())
 
 # %%
@@ -131,7 +132,7 @@ assert np.isclose(values.max(), criterion(covary.varimax(W)[0]), rtol=1e-4)
 
 # %%
 
-# Figure: the criterion at each angle
+# Figure: Varimax turns the axes to the top of this curve.
 fig, ax = plot.figure(
     "The varimax criterion against the angle: a wave with two equal peaks, 90 degrees apart.",
     height=2.4,
@@ -159,20 +160,19 @@ plt.show()
 # with the largest sum of squares first, and makes each column's sum positive. R's own
 # ``varimax`` function does neither, and nor does scikit-learn. scikit-learn also skips the
 # scaling of the rows, so its angle differs a little.
-# :func:`covary.align` finds the `\mathbf R` that brings one table closest to another.
+# :func:`covary.align` finds the `\mathbf R` that brings one table closest to another. Here is
+# the largest difference between scikit-learn's varimax table and ours:
 
 ours = fits["varimax"].loadings_
 theirs = decomposition.FactorAnalysis(3, rotation="varimax", tol=1e-8).fit(Y).components_.T
 
 before, after = (np.abs(L - ours).max() for L in (theirs, covary.align(theirs, ours)))
-print(f"largest difference: {before:.3f} as printed, {after:.3f} once aligned")
+print(f"as printed:   {before:.3f}\nonce aligned: {after:.3f}")
 assert before > 0.5
 assert after < 0.001
 
 # %%
-# If a gap remains after aligning, look for different units, a different number of factors,
-# :doc:`a different method <plot_pca_ppca_fa>`, or axes that lean. ``align`` keeps axes at
-# right angles, so it cannot undo the rotation that comes next.
+# Aligning keeps the axes at right angles, so it cannot undo the rotations that come next.
 #
 # Promax: let the factors correlate
 # ---------------------------------
@@ -214,7 +214,7 @@ assert np.allclose(pattern @ Phi @ pattern.T, ours @ ours.T)
 
 # %%
 
-# Figure: pattern times Phi is structure
+# Figure: The pattern has clean zeros. The structure has none, since the factors correlate.
 fig, axes = plot.figure(
     "The pattern has three clean blocks. Multiplied by the factor correlations, it gives the "
     "structure, in which nearly every entry is positive.",
@@ -242,6 +242,100 @@ sentence = scores.feature_names.index("sentence")
 assert abs(pattern[sentence, 1]) < 0.1 < 0.25 < structure[sentence, 1]
 
 # %%
+# Oblimin: another way to lean
+# ----------------------------
+#
+# **Oblimin** lets the axes lean too, and aims straight at its goal: one large loading in each
+# row. It multiplies each pair of squared loadings in a row, adds up all those products, and
+# makes the sum as small as it can. The sum is zero only if no test loads on two factors. On
+# these tests it ends close to promax, as it does when the clusters are clear.
+
+oblimin = covary.FactorAnalysis(3, rotation="oblimin").fit(Y).loadings_
+
+
+def overlap(W):
+    return (np.sum(np.sum(W**2, axis=1) ** 2) - np.sum(W**4)) / 2
+
+
+print(f"largest difference from promax: {np.abs(oblimin - pattern).max():.2f}")
+assert overlap(oblimin) < overlap(pattern) < overlap(ours)
+assert np.abs(oblimin - pattern).max() < 0.1
+
+# %%
+# One data set, eight programs
+# ----------------------------
+#
+# Give the nine tests to eight programs, ask each for three factors, and change nothing else.
+# Compare each table with that of R's ``factanal``, in two ways. First take the largest
+# difference between the tables as they are printed. Then take the largest difference in
+# `\mathbf W \boldsymbol\Phi \mathbf W^\top`, which no rotation changes:
+#
+# .. code-block:: python
+#
+#    print(covary.compare_loadings(mine, yours))
+
+programs = covary.datasets.load_programs()
+calls = {
+    "R's factanal": "factanal(X, 3)",
+    "lavaan's efa": "lavaan::efa(X, 3)",
+    "psych's fa": "psych::fa(X, 3)",
+    "statsmodels": "Factor(X, 3).fit().loadings",
+    "factor_analyzer": "FactorAnalyzer(3).fit(X).loadings_",
+    "scikit-learn's FA": "FactorAnalysis(3).fit(X).components_",
+    "psych's principal": "psych::principal(X, 3)",
+    "scikit-learn's PCA": "PCA(3).fit(X).components_",
+}
+factanal = programs["factanal(X, 3)"]
+matches = {
+    name: covary.compare_loadings(factanal, programs[c]) for name, c in calls.items()
+}
+
+# %%
+
+# Table: The printed tables all differ. Only three of the differences go deep.
+words = {
+    "turned": "the same model",
+    "fitting": "another way of fitting",
+    "units": "other units",
+    "model": "another model",
+}
+rows = [
+    [
+        name,
+        abs(programs[calls[name]].loadings - factanal.loadings).max(),
+        m.gap,
+        words[m.kind],
+    ]
+    for name, m in matches.items()
+]
+show(Table(["program", "as printed", "in WΦWᵀ", "verdict"], rows, digits=2))
+
+kinds = [match.kind for match in matches.values()]
+assert kinds == 2 * ["turned"] + 3 * ["fitting"] + ["units"] + 2 * ["model"]
+assert min(row[1] for row in rows[1:]) > 0.1
+assert sum(match.gap > 0.03 for match in matches.values()) == 3
+
+# %%
+# **lavaan** maximises the likelihood, as ``factanal`` and covary do. Its axes lean and its
+# columns come in another order, but it is the same model.
+#
+# **psych's fa, statsmodels and factor_analyzer** fit by least squares: they make the residual
+# correlations small. That is another way of fitting the same kind of model, and it tells the
+# same story.
+#
+# **scikit-learn's factor analysis** is the same fit too, left in the units of the data. Divide
+# each row by its test's standard deviation, and the gap closes.
+#
+# **The last two** are principal components, which is :doc:`another model <plot_pca_ppca_fa>`.
+# It counts each test's own noise as shared, so no turn and no change of units will reconcile
+# it. :doc:`Each program's defaults </programs>` are on one page, and
+# :doc:`the workbench </workbench/table>` compares two tables of your own in the browser.
+
+raw = programs[calls["scikit-learn's FA"]].loadings
+assert covary.compare_loadings(factanal, raw / scores.data.std(axis=0)[:, None]).same
+assert covary.compare_loadings(factanal, fits["promax"]).same
+
+# %%
 # Varimax on the faces
 # --------------------
 #
@@ -265,7 +359,7 @@ assert extents["varimax"] < 0.85 * extents["unrotated"]
 
 # %%
 
-# Figure: the same model of faces, on two sets of axes
+# Figure: One model of faces on two sets of axes: whole-face contrasts, or parts.
 plot.face_rows(
     "Nine unrotated columns are patterns over the whole face. After varimax, each column is "
     "concentrated on one region.",
@@ -284,5 +378,6 @@ plt.show()
 # ----------------
 #
 # - A rotation changes the story, and never the fit.
-# - Align two tables before you compare them, unless their axes lean.
+# - Compare `\mathbf W \boldsymbol\Phi \mathbf W^\top`, and not the tables. A gap there means
+#   another way of fitting, other units, or another model.
 # - With correlated factors, pattern and structure differ. Say which you mean.

@@ -38,3 +38,5 @@ from .kernels.recognition.comparison import compare as compare
 from .kernels.recognition.identification import Identification as Identification
 from .kernels.recognition.identification import identify as identify
 from .kernels.symbolic import formula as formula
+from .sheets.reading import read_sheet as read_sheet
+from .sheets.sheet import Sheet as Sheet

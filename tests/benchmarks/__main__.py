@@ -5,7 +5,7 @@ import platform
 import sys
 import warnings
 
-from benchmarks import book, factors, formulas, kernels, svi
+from benchmarks import book, factors, formulas, kernels, svi, workbench
 
 GROUPS = {
     "gram": kernels.gram,
@@ -22,6 +22,7 @@ GROUPS = {
     "svi": svi.nine_faces,
     "build": book.build,
     "preview": book.preview,
+    "workbench": workbench.workbench,
     "explorers": book.explorers,
 }
 

@@ -284,3 +284,12 @@ def test_any_table_gets_a_short_reading_and_keeps_its_model(seed):
         assert_allclose(common(turned), W @ W.T, atol=1e-9 * np.abs(W).max() ** 2)
         assert 0 < len(" ".join(turned.describe())) < 1500
         assert "nan" not in str(turned.summary(sort=True))
+
+
+def test_a_pattern_as_r_prints_it_with_blanks_and_a_loading_above_one():
+    pattern = [[0.36, 0.47], [0, 0.67], [0, 0.93], [0, 0.51], [1.02, 0], [0.81, 0]]
+    unique, Phi = [0.46, 0.59, 0.22, 0.77, 0.05, 0.33], [[1, 0.56], [0.56, 1]]
+    assert Loadings(pattern, None, Phi).variance.tolist() == [1] * 6
+    assert Loadings(pattern, unique, Phi).standardized_loadings.tolist() == pattern
+    assert "oblique" not in str(Loadings(pattern, unique, Phi).summary())
+    assert "needs its factor correlations" in str(Loadings(pattern, unique).summary())

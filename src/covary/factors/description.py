@@ -86,8 +86,14 @@ def _correlations(Phi: np.ndarray) -> list[str]:
 
 
 def _assumed(table: "Loadings") -> list[str]:
-    """What had to be assumed, or cannot be known, without the noise."""
-    if table.noise_variance is not None:
+    """What had to be assumed, or cannot be known, for want of the noise or of Φ."""
+    if table.noise_variance is not None and table.variance is not None:
+        low, high = table.variance.min(), table.variance.max()
+        if table.may_lean and table.n_components > 1 and 0.5 < low < 0.97 < high < 1.5:
+            return [
+                f"With their noise, the rows give variances from {low:.2f} to {high:.2f}. If "
+                "they should be 1, this is an oblique pattern, and needs its factor correlations."
+            ]
         return []
     if table.variance is not None:
         return ["No noise was given, so the table is read as standardised."]

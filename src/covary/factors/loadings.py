@@ -15,7 +15,7 @@ from covary.factors.tables import Labels, listed, variable_names
 if TYPE_CHECKING:
     from covary.factors.result import FitResult
 
-_PRINTED = 0.03  # by which two decimals can move a variance of 1
+_PRINTED, _BLANKED = 0.03, 0.15  # how far two decimals, or blanks, can move a variance of 1
 _WEAKEST, _LONGEST = 0.1, 500  # a standardised table's best communality, and its rows
 
 
@@ -129,16 +129,17 @@ class Loadings:
     def _variance(self, standardized: bool | None) -> np.ndarray | None:
         common, ones = self.common_variance, np.ones(len(self.loadings))
         total = common if self.noise_variance is None else common + self.noise_variance
-        if standardized and (over := total > 1 + _PRINTED).any():
+        printed = self.codes is None and has_decimals(self.loadings, 3)
+        slack = _BLANKED if printed and not self.loadings.all() else _PRINTED
+        if standardized and (over := total > 1 + slack).any():
             raise ValueError(
                 f"The table is not standardised: {listed(self.names, over)} would have a "
                 "variance above 1. If it is an oblique pattern, give factor_correlation."
             )
         if self.noise_variance is not None:
-            printed = self.codes is None and np.abs(total - 1).max() < _PRINTED
-            return ones if printed and has_decimals(self.loadings, 3) else total
+            return ones if printed and np.abs(total - 1).max() < slack else total
         if standardized is None:
-            standardized = _WEAKEST <= common.max() <= 1 + _PRINTED and not (
+            standardized = _WEAKEST <= common.max() <= 1 + slack and not (
                 self.codes is not None or len(ones) > _LONGEST or self.is_eigenvectors
             )
         return ones if standardized else None
