@@ -41,13 +41,17 @@ plot.use_style()
 jax.config.update("jax_enable_x64", True)
 rng = np.random.default_rng(0)
 # sphinx_gallery_thumbnail_number = -1
+# sphinx_gallery_thumbnail_panel = 2
 
 # %%
 # Average over W
 # --------------
 #
+# The data `\mathbf Y` have `N` rows, one for each example, and `D` columns, one for each
+# variable. Row `i` of `\mathbf X` is example `i`'s code, `\mathbf x_i`.
+#
 # Part II gave the codes a unit normal prior, averaged over them, and fitted `\mathbf W`. Do the
-# opposite. Column `d` of the data holds one variable for all `N` examples. It is
+# opposite. Column `d` of the data holds one variable for all the examples. It is
 # `\mathbf X \mathbf w_d + \mathbf e`, where `\mathbf w_d` is row `d` of `\mathbf W` and
 # `\mathbf e` is that column's noise. Hold the codes still, and give `\mathbf w_d` a unit normal
 # prior. The column's covariance is then:
@@ -76,9 +80,9 @@ show(steps)
 
 # %%
 # Entry `(i, j)` of `\mathbf X \mathbf X^\top` is `\mathbf x_i^\top \mathbf x_j`, the dot product
-# of two codes.
-# So the column is :doc:`a Gaussian process <../kernels/plot_gaussian_processes>`
-# with the linear kernel, whose inputs are the codes. Check it by drawing many columns:
+# of two codes. So the column is :doc:`a Gaussian process <../kernels/plot_gaussian_processes>`
+# with the linear kernel, whose inputs are the codes. A simulation agrees: for five fixed codes,
+# 400,000 random columns have this covariance, to within 0.02.
 
 linear = covary.kernel("linear", c=0, sigma=1, sigma_b=0)
 X = rng.normal(size=(5, 2))
@@ -93,7 +97,10 @@ assert np.allclose(np.cov(columns), linear(X) + 0.5**2 * np.eye(5), atol=0.02)
 # Now fit `\mathbf X`. This is PPCA with rows and columns exchanged, called **dual PPCA**. So the
 # best `\mathbf X` comes from the leading eigenvectors of `\mathbf Y \mathbf Y^\top / D`, which
 # compares examples, just as the best `\mathbf W` came from `\mathbf Y^\top \mathbf Y / N`, which
-# compares variables. We try it on 150 of scikit-learn's `8 \times 8` digits, from 0 to 4.
+# compares variables.
+#
+# We try both fits on 150 of scikit-learn's `8 \times 8` pictures of the digits 0 to 4. Each
+# gives every picture a code of two numbers, and the two sets of codes agree:
 
 digits = load_digits(n_class=5)
 Y, label = digits.data[:150] / 16, digits.target[:150]
@@ -104,12 +111,15 @@ primal = covary.PPCA(2).fit_transform(Y)
 dual = covary.PPCA(2).fit_covariance(linear(Y) / D, n_samples=D).loadings_
 
 agreement = np.corrcoef(primal.T, dual.T)[[0, 1], [2, 3]]
-print("correlation of the two sets of codes, axis by axis:", np.abs(agreement).round(6))
+print(
+    "correlation on axis 1: {:.6f}\ncorrelation on axis 2: {:.6f}".format(*abs(agreement))
+)
 assert np.allclose(np.abs(agreement), 1, atol=1e-9)
 
 # %%
 
-# Figure: two covariances of one table
+# Figure: One table has two covariances: between its pixels, and between its images. Images of
+# the same digit form blocks on the diagonal.
 order = np.argsort(label, kind="stable")
 fig, axes = plot.figure(
     "A 64 by 64 covariance between pixels, and a 150 by 150 covariance between images, in "
@@ -118,8 +128,8 @@ fig, axes = plot.figure(
     height=3.1,
 )
 views = {
-    r"$Y^\top Y / N$": (Y.T @ Y / N, "pixel"),
-    r"$Y Y^\top / D$": (linear(Y[order]) / D, "image, by digit"),
+    r"$\mathbf{Y}^\top \mathbf{Y} / N$": (Y.T @ Y / N, "pixel"),
+    r"$\mathbf{Y} \mathbf{Y}^\top / D$": (linear(Y[order]) / D, "image, by digit"),
 }
 for ax, (title, (S, what)) in zip(axes, views.items(), strict=True):
     image = plot.matrix(ax, S, [], [], limit=0.18, digits=None)
@@ -150,6 +160,9 @@ show(steps)
 # Replace `\mathbf Y \mathbf Y^\top` by the Gram matrix `\mathbf K` of any kernel. Centre its rows
 # and its columns, which does for `\mathbf K` what centring the data did. Then take eigenvectors as
 # before. This is **kernel PCA** (PRML 12.3).
+#
+# We try it on 300 points of a plane, in two rings, with three kernels. scikit-learn's
+# ``KernelPCA`` gives the same codes, up to signs.
 
 
 def kernel_pca(K):
@@ -167,8 +180,8 @@ kernels = {
 embedded = {name: kernel_pca(k(rings)) for name, k in kernels.items()}
 
 # %%
-# scikit-learn agrees, up to signs. It has no IMQ, so we give it that formula by hand.
 
+# Check: the same codes from scikit-learn, which needs the IMQ's formula by hand
 gamma = covary.convert("gaussian", "sklearn.rbf_kernel", length=0.3).params["gamma"]
 imq = (1 + 40 * cdist(rings, rings, "sqeuclidean")) ** -0.5
 theirs = {
@@ -185,7 +198,8 @@ for name, X in embedded.items():
 
 # %%
 
-# Figure: two rings, under three kernels
+# Figure: No straight direction separates the rings. Under either curved kernel, the first
+# component does.
 fig, axes = plot.figure(
     "Two concentric rings stay concentric under the linear kernel. Under the Gaussian and IMQ "
     "kernels the first component pulls them apart.",
@@ -201,8 +215,8 @@ fig.legend(["outer ring", "inner ring"], loc="outside lower center", ncols=2, ma
 plt.show()
 
 # %%
-# No straight direction separates the rings. Under either curved kernel, the first component does.
-# But kernel PCA only maps data to codes. It has no likelihood, and it cannot draw new data.
+# With the linear kernel this is plain PCA, which can only turn the rings. But whatever its
+# kernel, it only maps data to codes. It has no likelihood, and it cannot draw new data.
 #
 # A kernel on the codes: the GP-LVM
 # ---------------------------------
@@ -217,8 +231,9 @@ plt.show()
 #    -\tfrac12 \left( D \log |2\pi \mathbf C|
 #    + \operatorname{tr}(\mathbf C^{-1} \mathbf Y \mathbf Y^\top) \right).
 #
-# There is no closed form, so we climb it from the linear answer. We fit the codes, the kernel's
-# amplitude and the noise. The kernel's length stays at 1, since the codes can stretch instead.
+# No formula gives its peak, so we climb it from the linear answer. We go back to the digits, with
+# a Gaussian kernel, and fit the codes, the kernel's amplitude and the noise. The kernel's length
+# stays at 1, since the codes can stretch instead.
 
 
 def log_likelihood(params):
@@ -237,9 +252,9 @@ assert end.success
 curved, (amplitude, noise) = end.x[2:].reshape(N, 2), np.exp(end.x[:2])
 
 # %%
-# With the codes known, this is plain Gaussian process regression, so scikit-learn can check the
+# With the codes known, this is plain Gaussian process regression, and scikit-learn finds the same
 # likelihood. The fit never saw the digits' labels. To judge the codes, count the images whose
-# nearest neighbour shows another digit.
+# nearest neighbour shows another digit:
 
 gp = GaussianProcessRegressor(amplitude**2 * RBF(1), alpha=noise**2, optimizer=None)
 assert np.isclose(gp.fit(curved, Y).log_marginal_likelihood_value_, -end.fun, rtol=1e-10)
@@ -249,12 +264,15 @@ def mistakes(X):
     return np.sum(label != label[cdist(X, X).argsort(axis=1)[:, 1]])
 
 
-print(f"wrong neighbours of {N}: linear {mistakes(dual)}, Gaussian {mistakes(curved)}")
+print(
+    f"linear kernel:   {mistakes(dual)} of {N}\nGaussian kernel: {mistakes(curved)} of {N}"
+)
 assert mistakes(curved) < mistakes(dual) / 2
 
 # %%
 
-# Figure: the digits in two numbers each
+# Figure: With the linear kernel, some digits run into each other. With the Gaussian, each has
+# its own region. Every image is drawn as its digit, at its code.
 fig, axes = plot.figure(
     "Each image drawn as its digit, at its code. With the linear kernel some digits overlap; "
     "with the Gaussian kernel they fall into separate groups.",

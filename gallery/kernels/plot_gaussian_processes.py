@@ -31,7 +31,9 @@ import covary
 from covary import Derivation, Table, plot, show
 
 plot.use_style()
+purple = plot.COLOURS["other"]
 rng = np.random.default_rng(0)
+# sphinx_gallery_thumbnail_number = 4
 
 # %%
 # From a heat map to a function
@@ -41,6 +43,10 @@ rng = np.random.default_rng(0)
 # `\mathbf K = \mathbf L \mathbf L^\top`. Draw independent *unit normals*, which have mean 0
 # and variance 1, and multiply them by `\mathbf L`. The result has covariance `\mathbf K`.
 # These are draws from the **prior**: what the kernel believes before it sees any data.
+#
+# We try four kernels: the Gaussian, the IMQ, the linear and :doc:`the periodic
+# <plot_matern_periodic>`. That last is `\exp(-2 \sin^2(\pi r / p) / \ell^2)`. It calls two points
+# identical when their distance `r` is a whole number of periods `p`.
 
 grid = np.linspace(-5, 5, 150)
 
@@ -59,23 +65,18 @@ kernels = {
 assert np.allclose(np.cov(draw(kernels["IMQ"], 20_000)), kernels["IMQ"](grid), atol=0.05)
 
 # %%
-# :doc:`The periodic kernel <plot_matern_periodic>` is `\exp(-2 \sin^2(\pi r / p) / \ell^2)`. It
-# calls two points identical when their distance `r` is a whole number of periods `p`.
 
 
-# %%
-
-
-# Figure: each kernel above three of its functions
+# Figure: Under each kernel, three of its functions. Bands draw wiggles, the saddle draws
+# straight lines, and stripes draw repeats.
 def portraits(alt, kernels, count):
     fig, axes = plot.figure(alt, 2, len(kernels), height=3.9, sharex=True, sharey="row")
     top = max(np.abs(k(grid)).max() for k in kernels.values())
     for (above, below), (name, k) in zip(axes.T, kernels.items(), strict=True):
-        image = above.imshow(
-            k(grid), "RdBu", vmin=-top, vmax=top, extent=(-5, 5, 5, -5), aspect="auto"
-        )
-        below.plot(grid, draw(k, count), lw=1.3)
-        above.set(title=name)
+        image = above.imshow(k(grid), "RdBu", vmin=-top, vmax=top, extent=(-5, 5, 5, -5))
+        below.set_prop_cycle(alpha=[1, 0.55, 0.3])
+        below.plot(grid, draw(k, count), lw=1.3, c=plot.COLOURS.get(name.lower(), purple))
+        above.set(title=name, aspect="auto")
         below.set(xlabel="$x$")
     axes[0, 0].set(ylabel="$x'$")
     axes[1, 0].set(ylabel="$f(x)$")
@@ -93,7 +94,7 @@ portraits(
 # The IMQ is a mixture of widths, so its functions have small wiggles on top of slow swings.
 #
 # Sums and products of kernels are kernels. A sum draws one function *plus* another. A product
-# calls two points alike only when *both* kernels do.
+# calls two points alike only when *both* kernels do. Below, "wide" is a Gaussian of length 4.
 
 combined = {
     "linear + periodic": kernels["linear"] + kernels["periodic"],
@@ -103,7 +104,8 @@ combined = {
 
 # %%
 
-# Figure: three combinations, and two functions from each
+# Figure: The sum repeats along a trend. The first product repeats with a size that changes
+# along the axis. The second repeats, but slowly forgets its pattern.
 portraits(
     "Three combined kernels draw repeats on a slope, growing repeats and changing repeats.",
     combined,
@@ -111,9 +113,6 @@ portraits(
 )
 
 # %%
-# The sum repeats along a trend. The first product repeats with a size that changes along the
-# axis. The second, with a wide Gaussian, repeats but slowly forgets its pattern.
-#
 # Seeing one value tells you about another
 # ----------------------------------------
 #
@@ -131,9 +130,9 @@ show(steps)
 # %%
 # Once `f_1` is observed, only the first term matters. A term `(f - m)^2/v` belongs to a
 # normal with mean `m` and variance `v`. So `f_2` now has mean `\rho f_1` and variance
-# `1 - \rho^2`. Observing one value moves the other's mean, and shrinks its variance.
+# `1 - \rho^2`.
 
-# Explorer: conditioning a two-dimensional Gaussian
+# Explorer: Observing one value moves the other's mean, and shrinks its variance.
 show(covary.explorers.conditioning())
 
 # %%
@@ -154,6 +153,10 @@ show(covary.explorers.conditioning())
 #    \end{aligned}
 #
 # With one point and no noise, these are `\rho f_1` and `1 - \rho^2` again.
+#
+# Take six points from a curve that repeats along a trend, and allow for noise with
+# `\sigma_n = 0.1`. For each of our seven kernels, these formulas agree with scikit-learn, and
+# with :func:`covary.gp_posterior`. Here are six of them.
 
 
 def truth(x):
@@ -170,7 +173,6 @@ def posterior(k, noise=0.1):
 
 
 # %%
-# scikit-learn agrees for all seven kernels, and so does :func:`covary.gp_posterior`.
 
 # Check: the same posteriors from scikit-learn
 line, repeat = 0.2**2 * sk.DotProduct(0.5 / 0.2), sk.ExpSineSquared(1, 3)
@@ -186,7 +188,8 @@ for k, their_k in zip((kernels | combined).values(), theirs, strict=True):
 
 # %%
 
-# Figure: six posteriors from the same six points
+# Figure: The same six points, and six different futures. The solid line is the posterior mean,
+# and the band is two standard deviations either side. The dashed curve made the data.
 shown = kernels | dict(list(combined.items())[:2])
 fig, axes = plot.figure(
     "Six posteriors from the same points. Beyond the data, the Gaussian and IMQ grow unsure, "
@@ -200,6 +203,7 @@ fig, axes = plot.figure(
 for ax, (name, k) in zip(axes.flat, shown.items(), strict=True):
     mean, covariance = posterior(k)
     sd = np.sqrt(covariance.diagonal())
+    ax.set_prop_cycle(color=[plot.COLOURS.get(name.lower(), purple)])
     ax.fill_between(grid, mean - 2 * sd, mean + 2 * sd, alpha=0.2, lw=0)
     ax.plot(grid, truth(grid), "--", lw=1, c=plot.COLOURS["grey"])
     ax.plot(grid, mean, x, y, "k.")
@@ -208,12 +212,10 @@ for ax, (name, k) in zip(axes.flat, shown.items(), strict=True):
 plt.show()
 
 # %%
-# The line is the posterior mean, and the band is two standard deviations either side. The
-# dashed curve made the data. Away from the data, the kernel decides what carries on: nothing,
-# a line or a repeat. The linear kernel is confidently wrong, because it believes in nothing
-# but lines.
+# Away from the data, the kernel decides what carries on: nothing, a line or a repeat. The linear
+# kernel is confidently wrong, because it believes in nothing but lines.
 
-# Explorer: add observations and watch the posterior
+# Explorer: Each observation pulls the mean towards it, and pinches the band.
 show(covary.explorers.gaussian_process())
 
 # %%
@@ -224,9 +226,13 @@ show(covary.explorers.gaussian_process())
 # `\mathbf K + \sigma_n^2 \mathbf I`. The density of `\mathbf y` under it, the *likelihood*,
 # scores any choice of the kernel's parameters. Give them broad priors. Then NUTS, a sampler
 # in the library NumPyro, draws parameters in proportion to the prior times that score. The
-# same :func:`covary.kernel` works inside the model. To test it, we make data with known
-# values.
+# same :func:`covary.kernel` works inside such a model.
+#
+# To test this, we make 40 points with a Gaussian kernel and noise, so that we know the true
+# length `\ell`, amplitude `\sigma` and noise `\sigma_n`. The sampler sees only the points.
 
+# Table: The sampler finds all three. Each true value lies inside its 95% interval, which runs
+# from the 2.5% point of the draws to the 97.5% point.
 true = {"length": 1.0, "sigma": 1.5, "noise": 0.2}
 x = np.linspace(-8, 8, 40)
 K = covary.kernel("gaussian", length=true["length"], sigma=true["sigma"])(x)
@@ -252,8 +258,6 @@ show(Table(["parameter", "true", "2.5%", "median", "97.5%"], rows, digits=2))
 assert all(low < value < high < 4 * low for _, value, low, _, high in rows)
 
 # %%
-# Each true value lies inside its 95% interval.
-#
 # What to remember
 # ----------------
 #

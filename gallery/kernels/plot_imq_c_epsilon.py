@@ -21,10 +21,11 @@ import numpy as np
 import sympy
 
 import covary
-from covary import Derivation, plot, show
+from covary import Derivation, Table, plot, show
 
 plot.use_style()
 blue, ink, red = (plot.COLOURS[name] for name in ("imq", "ink", "wrong"))
+# sphinx_gallery_thumbnail_number = 2
 
 # %%
 # Take c out of the root
@@ -52,12 +53,14 @@ steps.equals("1 / (c * sqrt(1 + (epsilon*r)**2))", "name ε = 1/c", given={epsil
 show(steps)
 
 # %%
-# The library calls the three forms ``imq_c``, ``imq`` and ``imq_shape``. A conversion
-# gives the new parameter and the factor, so that source = factor × target.
+# The library calls the `c` form ``imq_c``, the one with `\epsilon r^2` ``imq``, and the one
+# with `(\epsilon r)^2` ``imq_shape``. :func:`covary.convert` gives the new parameter and the
+# factor, so that old kernel = factor × new kernel.
 
-for target in ("imq", "imq_shape"):
-    conversion = covary.convert("imq_c", target, c=2)
-    print(f"{target:9}  {conversion.params}  factor {conversion.factor}")
+# Table: From `c = 2`, the two forms need different values of `\epsilon`, and the same factor.
+found = [covary.convert("imq_c", target, c=2) for target in ("imq", "imq_shape")]
+rows = [[each.target, each.params["epsilon"], each.factor] for each in found]
+show(Table(["converted to", "ε", "factor"], rows, digits=2))
 
 distance = np.linspace(0, 6, 200)
 c_form = covary.kernel("imq_c", c=2)(distance, [0])
@@ -66,7 +69,7 @@ assert np.allclose(c_form, epsilon_form / 2)
 
 # %%
 
-# Figure: the two forms at c = 2
+# Figure: Once it is multiplied by `1/c`, the `\epsilon` form lies on the `c` form everywhere.
 fig, ax = plot.figure(
     "The epsilon form starts at 1 and the c form at one half. Halved, the epsilon form "
     "lies exactly on the c form."
@@ -79,8 +82,6 @@ ax.legend()
 plt.show()
 
 # %%
-# Once it is multiplied by `1/c`, the `\epsilon` form lies on the `c` form everywhere.
-#
 # The tempting mistake
 # --------------------
 #
@@ -112,18 +113,19 @@ try:
         "1 / sqrt(1 + 4*r**2)", "c = 2, ε = 4"
     )
 except covary.FalseStep:
-    print("not equal; they meet only at r =", *sympy.solve(r**2 + 4 - (1 + 4 * r**2), r))
+    print("c = 2 and ε = 4 agree only at r =", *sympy.solve(r**2 + 4 - (1 + 4 * r**2), r))
 else:
     raise AssertionError("a false step was accepted")
 
 # %%
 
-# Figure: the wrong c and the right c, for ε = 4
+# Figure: The wrong `c` gives a curve that merely crosses the `\epsilon` form, at the dot. The
+# right one gives a constant ratio.
 near = np.linspace(0, 3, 200)
 wanted = covary.kernel("imq", epsilon=4)(near, [0])
 fig, (left, right) = plot.figure(
-    "Left: with the wrong c the two curves cross at distance 1 and differ elsewhere. "
-    "Right: their ratio keeps changing, while the ratio for the right c is constant.",
+    "With the wrong c the two curves cross at distance 1 and differ elsewhere. "
+    "Their ratio keeps changing, while the ratio for the right c is constant.",
     columns=2,
 )
 left.plot(near, wanted, c=ink, label=r"$\epsilon = 4$")
@@ -132,17 +134,16 @@ for value, colour, label in [(2, red, "wrong: $c = 2$"), (0.5, blue, "right: $c 
     left.plot(near, curve, c=colour, label=label)
     right.plot(near, curve / wanted, c=colour)
 left.plot(1, 5**-0.5, "o", c=red)
-left.set(xlabel="distance $r$", ylabel="$k$")
-right.set(xlabel="distance $r$", ylabel=r"$c$ form / $\epsilon$ form", ylim=(0, None))
-left.legend()
+left.set(title="the kernels", xlabel="distance $r$", ylabel="$k$", ylim=(0, 2.2))
+right.set(title="$c$ form ÷ $ϵ$ form", xlabel="distance $r$", ylabel="ratio", ylim=(0, 2.2))
+left.legend(labelcolor="linecolor")
 plt.show()
 
 # %%
-# The wrong `c` gives curves that merely cross. The right one gives a constant ratio.
 # And the supposed limit `\epsilon \ge 1` was never there: the first figure used
 # `\epsilon = 1/4`.
 
-# Explorer: c and ε, linked rightly and wrongly
+# Explorer: A true conversion keeps the ratio flat. A false one is right at one distance.
 show(covary.explorers.c_epsilon())
 
 # %%
@@ -164,6 +165,10 @@ show(covary.explorers.c_epsilon())
 #
 # So the factor acts as a change of penalty. An **interpolant** is the case
 # `\lambda = 0`, where it cancels altogether.
+#
+# Try it on six points of a sine wave, with `c = 2`, so that `a = 1/2`. The two forms give the
+# same interpolant. The `c` form with `\lambda = 0.1` gives the same fit as the `\epsilon` form
+# with `\lambda = 0.2`. But give both the same penalty, and their fits part:
 
 with_c, with_epsilon = covary.kernel("imq_c", c=2), covary.kernel("imq", epsilon=1 / 4)
 a = 1 / 2
@@ -178,13 +183,14 @@ def predict(k, penalty):
 assert np.allclose(predict(with_c, 0), predict(with_epsilon, 0))
 assert np.allclose(predict(with_c, 0.1), predict(with_epsilon, 0.1 / a))
 gap = np.abs(predict(with_c, 0.1) - predict(with_epsilon, 0.1)).max()
-print(f"with the same penalty, predictions differ by up to {gap:.2f}")
+print(f"largest gap with λ = 0.1 in both: {gap:.2f}")
 
 # %%
 # Two other uses come later in this part. **MMD²**, a distance between samples, is a sum
 # of kernel values, so it is multiplied by `a`. A **Gaussian process** takes `k(x, x)` as
 # the variance of its functions, so that is multiplied by `a` too.
 
+# Check: both are multiplied by a
 assert np.isclose(covary.mmd2(x, new, with_c), a * covary.mmd2(x, new, with_epsilon))
 assert np.allclose(np.diag(with_c(x)), a * np.diag(with_epsilon(x)))
 
@@ -197,3 +203,6 @@ assert np.allclose(np.diag(with_c(x)), a * np.diag(with_epsilon(x)))
 # - If a "conversion" contains `r`, it has only found where two curves cross.
 # - The factor does nothing to an interpolant. It changes the penalty of ridge
 #   regression, and it scales MMD² and a Gaussian process's variance.
+#
+# Have you met a fourth way to write the IMQ? :doc:`/workbench/formulas` in the browser, and get
+# the parameter and the factor.

@@ -31,6 +31,8 @@ from covary import Derivation, Table, convert, kernel, plot, show
 plot.use_style()
 rng = np.random.default_rng(0)
 purple, ink, red = (plot.COLOURS[name] for name in ("other", "ink", "wrong"))
+# sphinx_gallery_thumbnail_number = 4
+# sphinx_gallery_thumbnail_panel = 2
 
 # %%
 # ν sets the roughness
@@ -41,7 +43,7 @@ purple, ink, red = (plot.COLOURS[name] for name in ("other", "ink", "wrong"))
 # shows how to draw such functions. Here is one from each of three Matérn kernels and from the
 # Gaussian, all with `\ell = 1`, and all made from the same random numbers.
 
-# Figure: four kernels, and a function from each
+# Figure: The sharper the peak of a kernel, the more jagged the function under it.
 kernels = {
     rf"$\nu = {2 * nu:g}/2$": kernel("matern", length=1, nu=nu) for nu in (0.5, 1.5, 2.5)
 }
@@ -72,7 +74,7 @@ plt.show()
 
 # %%
 # The four kernels have much the same width, so the functions share their large swings. What
-# differs is the very top of the peak: a sharp corner draws a jagged function.
+# `\nu` changes is the very top of the peak.
 #
 # Call the Matérn curve `B_\nu`. The textbook's kernel is `B_\nu(z)` at
 # `z = \sqrt{2\nu}\, r/\ell`, and the three curves in common use are
@@ -116,9 +118,9 @@ show(steps)
 
 # %%
 # For `\nu = 1/2` it never does. That kernel is `1 - r` near 0, so the mean square is about
-# `2/r`, and the closer you look, the steeper the function is:
+# `2/r`, and the closer you look, the steeper the function is.
 
-# Table: the slope over shorter and shorter steps
+# Table: As the step shrinks, the slope settles down for every kernel but `\nu = 1/2`.
 rows = []
 for step in (0.1, 0.01, 0.001):
     slopes = [2 * (1 - k([0], [step]).item()) / step**2 for k in kernels.values()]
@@ -150,15 +152,22 @@ steps.equals("r / b", "fields: b = a/√ν = ℓ/√(2ν)", given={b: a / sympy.
 show(steps)
 
 # %%
-# :func:`covary.convert` does the same:
+# :func:`covary.convert` does the same.
 
-for target in ("gpytorch.MaternKernel", "gstools.Matern", "fields.Matern"):
-    params = convert("matern", target, length=1, nu=2.5).params
-    print(target, {key: round(value, 3) for key, value in params.items()})
+# Table: One kernel, three numbers: the textbook's `\ell = 1` at `\nu = 5/2`, in three libraries.
+names = {"gpytorch.MaternKernel": "lengthscale", "gstools.Matern": "len_scale"}
+names["fields.Matern"] = "range"
+rows = [
+    [n, key, convert("matern", n, length=1, nu=2.5).params[key]] for n, key in names.items()
+]
+show(Table(["kernel", "its length", "value"], rows))
+assert np.allclose([value for *_, value in rows], [1, 2**-0.5, 5**-0.5])
 
 # %%
+# Now do the opposite, and give all three scalings the same number, `\ell = 1`.
 
-# Figure: the same length in three libraries
+# Figure: As `\nu` grows, only the textbook's scaling closes in on the Gaussian of the same
+# length. In fields, the kernel keeps widening.
 distance = np.linspace(0, 6, 200)
 scalings = {
     r"textbook: $\sqrt{2\nu}\,r/\ell$": lambda nu: kernel("matern", length=1, nu=nu),
@@ -173,7 +182,7 @@ fig, axes = plot.figure(
     columns=3,
     sharey=True,
 )
-shades = plt.get_cmap("Purples")(np.linspace(0.45, 1, 4))
+shades = plt.get_cmap("Purples")(np.linspace(0.55, 1, 4))
 for ax, (name, make) in zip(axes, scalings.items(), strict=True):
     for order, shade in zip((0.5, 1.5, 2.5, 9.5), shades, strict=True):
         label = rf"$\nu = {2 * order:g}/2$"
@@ -186,15 +195,14 @@ fig.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=5)
 plt.show()
 
 assert np.allclose(kernel("matern", length=1, nu=100)(distance, [0]), bell, atol=0.005)
-assert np.isclose(params["range"], 5**-0.5)
 assert round(5**0.5, 1) == 2.2
 
 # %%
-# This shows what `\sqrt{2\nu}` is for. It holds the width steady as `\nu` grows, so that the
-# kernel tends to the Gaussian with the same `\ell`. In fields, raising `\nu` also widens the
-# kernel. Copy a length there at `\nu = 5/2`, and your kernel is `\sqrt 5 = 2.2` times too wide.
+# That is what `\sqrt{2\nu}` is for: it holds the width steady, so that `\nu` changes only the
+# roughness. Copy a length to fields at `\nu = 5/2`, and your kernel is `\sqrt 5 = 2.2` times too
+# wide.
 
-# Explorer: the smoothness, and the three scalings
+# Explorer: `\nu` sets the roughness. The scaling sets how wide a given `\ell` is.
 show(covary.explorers.matern())
 
 # %%
@@ -255,7 +263,8 @@ show(steps)
 # Suppose that scikit-learn has fitted `\ell = 0.6`, with a period of 2. Here is that number
 # in three other libraries, once converted and once just copied.
 
-# Figure: one periodic kernel, converted and copied
+# Figure: Converted, each library's kernel lies on scikit-learn's. Copied, its peaks are too
+# wide. Each title gives the converted value.
 spellings = {
     "GPyTorch": ("gpytorch.PeriodicKernel", "lengthscale", 0.6**2),
     "PyMC": ("pymc.Periodic", "ls", 0.6 / 2),
@@ -284,16 +293,15 @@ fig.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=3)
 plt.show()
 
 # %%
-# Each title gives the converted value. A copied number keeps the period, so the fit still
-# repeats and looks plausible. But the peaks have the wrong width, and so the fit has the wrong
-# amount of detail within each period.
+# A copied number keeps the period, so a fit still repeats and looks plausible. But it has the
+# wrong amount of detail within each period.
 #
 # In a plane, a periodic formula can fail
 # ---------------------------------------
 #
 # With two or more inputs there is a further choice. Most libraries make a periodic kernel for
-# each coordinate and multiply them, as ``periodic`` does here. scikit-learn puts the distance
-# `r` into the formula, as ``periodic_radial`` does, and tinygp also works from one distance.
+# each coordinate and multiply them; covary calls that ``periodic``. scikit-learn puts the distance
+# `r` into the formula, which is ``periodic_radial``, and tinygp also works from one distance.
 # On a line these agree. In a plane the second is **not a kernel**, and three points show it.
 #
 # Start at a point `O`, and put `P` one period away. Then `k(O, P) = 1`, which says that
@@ -313,17 +321,18 @@ steps.equals(sympy.Matrix([2 * rho - 2]), "negative whenever ρ < 1")
 show(steps)
 
 # %%
-# scikit-learn computes such a matrix without complaint:
+# scikit-learn computes such a matrix without complaint. Give it `\ell = 1` and `p = 1`, and put
+# `O`, `P` and `Q` at `(0, 0)`, `(1, 0)` and `(0, 1)`:
 
 corners, weights = np.array([[0, 0], [1, 0], [0, 1]]), np.array([-2, 1, 1])
 K = ExpSineSquared(length_scale=1, periodicity=1)(corners)
-print(f"a variance of {weights @ K @ weights:.2f}")
+print(f"variance of f(P) + f(Q) - 2f(O): {weights @ K @ weights:.2f}")
 assert np.allclose(K, kernel("periodic_radial", length=1, period=1)(corners))
 assert weights @ K @ weights < 0
 
 # %%
 
-# Explorer: three points in a plane
+# Explorer: By distance, three points can have a negative variance. By coordinate, they cannot.
 show(covary.explorers.periodic_plane())
 
 # %%
@@ -337,7 +346,7 @@ show(covary.explorers.periodic_plane())
 #
 # To test any such formula, find the least eigenvalue of a Gram matrix. It is the least variance
 # `\mathbf a^\top \mathbf K \mathbf a` over all unit vectors `\mathbf a`, so it must not be
-# negative.
+# negative. Here are five formulas, on the same 40 random points of a plane.
 
 
 def with_l1(k):
@@ -357,8 +366,14 @@ least = {name: np.linalg.eigvalsh(k(X, X))[0] for name, k in candidates.items()}
 
 # %%
 
-# Figure: five formulas in a plane
+# Table: One negative eigenvalue is proof, so the last two are not kernels.
+show(Table(["formula", "least eigenvalue"], least.items(), digits=5))
 assert [value > 0 for value in least.values()] == [True, True, True, False, False]
+
+# %%
+
+# Figure: The same five, between the origin and each point of the plane. You cannot tell by
+# looking: the sharp diamond is a kernel, and the blunt one is not.
 axis = np.linspace(-1.5, 1.5, 121)
 plane = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
 
@@ -374,8 +389,8 @@ fig, axes = plot.figure(
 for ax, (name, k) in zip(axes.flat, candidates.items(), strict=False):
     values = k(plane, np.zeros((1, 2))).reshape(121, 121)
     image = ax.imshow(values, "Blues", vmin=0, vmax=1, extent=(-1.5, 1.5) * 2)
-    title = f"{name}\nleast eigenvalue {least[name]:.2g}".replace("-", "−")
-    ax.set_title(title, color=ink if least[name] > 0 else red, size=10)
+    verdict, colour = ("a kernel", ink) if least[name] > 0 else ("not a kernel", red)
+    ax.set_title(f"{name}:\n{verdict}", color=colour, size=10)
     ax.set(xlabel="$x_1$", ylabel="$x_2$", xticks=[-1, 0, 1], yticks=[-1, 0, 1])
     ax.label_outer()
 axes[1, 2].set_axis_off()
@@ -383,8 +398,7 @@ fig.colorbar(image, cax=axes[1, 2].inset_axes([0.1, 0, 0.08, 1]), label="$k(x, 0
 plt.show()
 
 # %%
-# The eigenvalues are for 40 random points. One negative value is proof, so the lower two are
-# not kernels. A positive value proves nothing, but the upper three are valid for good reasons.
+# A positive eigenvalue proves nothing, but the other three are valid for good reasons.
 # The Matérn is :doc:`a mixture of Gaussians <plot_one_family>`. The other two are products of
 # one kernel for each coordinate, and a product of kernels is a kernel. Still, a diamond is not
 # a circle: no length turns an L1 kernel into the ordinary one.
@@ -396,10 +410,11 @@ assert np.allclose(mixture, smoother(distance, [0]).ravel(), atol=1e-3)
 assert np.allclose(with_l1(rough)(X, X), rough(X[:, 0]) * rough(X[:, 1]))
 
 # %%
-# So some conversions hold only on a line, and :func:`covary.convert` tells you which:
+# So some conversions hold only on a line. One is from scikit-learn's periodic kernel to PyMC's.
+# :func:`covary.convert` tells you which: its answer then has ``only_on_a_line=True``.
 
+# Check: that conversion says so
 found = convert("sklearn.ExpSineSquared", "pymc.Periodic", length_scale=0.6, periodicity=2)
-print(found.params, "only on a line:", found.only_on_a_line)
 assert found.only_on_a_line
 
 # %%
@@ -411,3 +426,6 @@ assert found.only_on_a_line
 #   kernel's, look at what divides `\sin^2`.
 # - With several inputs, ask which distance is meant. Build a periodic kernel by coordinate,
 #   and give a Matérn the straight-line distance.
+#
+# For a spelling that is not here, :doc:`type its formula </workbench/formulas>` beside the
+# textbook's.

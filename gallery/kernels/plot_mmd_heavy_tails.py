@@ -30,7 +30,8 @@ from covary.derivation import expectation
 
 plot.use_style()
 rng = np.random.default_rng(0)
-# sphinx_gallery_thumbnail_number = 2
+# sphinx_gallery_thumbnail_number = 3
+# sphinx_gallery_thumbnail_panel = 3
 
 # %%
 # A distance between two samples
@@ -47,6 +48,9 @@ rng = np.random.default_rng(0)
 # To estimate it, replace each expectation `\mathbb E` by the mean of a Gram matrix. That is
 # the *biased* estimate. The *unbiased* one leaves out the diagonals, where a point is
 # compared with itself.
+#
+# Here is the unbiased estimate for samples of just two points, under the WAE kernel with
+# `C = 1`. The first pair of samples differ, and the second are the same:
 
 
 def mmd2(X, Y, k):
@@ -58,7 +62,7 @@ def mmd2(X, Y, k):
 
 k = covary.kernel("wae", C=1)
 for other in ([2, 3], [0, 1]):
-    print(f"[0, 1] against {other}: {mmd2([0, 1], other, k):.2f}")
+    print(f"MMD² between [0, 1] and {other}: {mmd2([0, 1], other, k):5.2f}")
     assert np.isclose(mmd2([0, 1], other, k), covary.mmd2([0, 1], other, k))
 
 # %%
@@ -87,9 +91,10 @@ show(steps)
 
 # %%
 # At that distance the kernel is exactly one half, midway between "the same" and "unrelated".
-# In a simulation the mean of `r^2` is `C`, and the mean of `k` nears one half as the
-# dimension grows. It also shows why a fixed `C = 1` would not do:
+# To check, draw 20,000 pairs of points from a target with `\sigma_z = 1`.
 
+# Table: The mean of `r^2` is `C`, and the mean of `k` nears one half as the dimension grows.
+# With `C` fixed at 1, it would sink to zero.
 rows = []
 for dimensions in (2, 8, 64):
     C = 2 * dimensions
@@ -120,7 +125,8 @@ steps.equals("r * exp(-r**2 / (2*ell**2)) / ell**2", "the Gaussian: smaller than
 show(steps)
 
 # %%
-# Compare them fairly, at the same half-width. For two dimensions, `C = 4`.
+# Compare them fairly. For two dimensions `C = 4`, so the WAE kernel falls to one half at
+# `r = 2`. Give the Gaussian that same half-width.
 
 C = 4.0
 length = np.sqrt(C / (2 * np.log(2)))
@@ -133,11 +139,12 @@ force = {
     "Gaussian": distance * np.exp(-(distance**2) / (2 * length**2)) / length**2,
 }
 ratio = force["WAE"][-1] / force["Gaussian"][-1]
-print(f"at r = 15 the WAE kernel pulls {ratio:.0e} times as hard")
+print(f"at r = 15 the WAE kernel pulls {ratio / 1e12:.0f} trillion times as hard")
 
 # %%
 
-# Figure: the force of one point on another
+# Figure: Close by, the two kernels pull much alike. Far away, only the WAE kernel still pulls.
+# The scale of force is logarithmic.
 fig, ax = plot.figure(
     "Force against distance on a logarithmic scale. The two kernels are alike up to a distance "
     "of 4; then the Gaussian plunges and the WAE kernel declines gently.",
@@ -150,10 +157,10 @@ ax.legend()
 plt.show()
 
 # %%
-# Near the cloud the two are much alike. They differ only for a point that has strayed. In
-# the next figure, seven points of a sample sit on their targets, and you move the eighth.
+# So the choice matters only to a point that has strayed. In the next figure, seven points of a
+# sample sit on their targets, and you move the eighth.
 
-# Explorer: drag one point of a sample
+# Explorer: The pull on the stray point is the slope of MMD². The Gaussian's goes flat first.
 show(covary.explorers.mmd())
 
 # %%
@@ -193,11 +200,13 @@ def fit(k, weight, nets, batches, draws):
 
 
 # %%
-# Train from five seeds, for 1,000 steps each, with either kernel and with no MMD at all. Try
-# two starts: an ordinary one, and one with every code far from the target. To judge the
-# held-out codes without favouring either kernel, draw circles about the origin. The *mismatch*
-# is the largest gap, over all circles, between the share of codes inside and the share of the
-# target inside.
+# Train from five random seeds, for 1,000 steps each, with either kernel and with no MMD at all.
+# Try two starts: an ordinary one, and one with every code far from the target.
+#
+# Then judge each run on images that it has not seen. Its *error* is the mean squared error of a
+# rebuilt pixel. To judge the codes without favouring either kernel, draw circles about the
+# origin. The *mismatch* is the largest gap, over all circles, between the share of codes inside
+# and the share of the target inside.
 
 
 def layer(rng, inputs, outputs, bias=0.0):
@@ -221,16 +230,18 @@ for start, offset in {"ordinary": 0.0, "far": 20.0}.items():
 
 # %%
 
-# Table: the range over five seeds
+# Table: Either kernel cuts the mismatch, and neither beats the other. Each entry is the range
+# over the five seeds.
 rows = [
     [*run, f"{e.min():.3f} to {e.max():.3f}", f"{s.min():.0%} to {s.max():.0%}"]
     for run, e, s in zip(errors, errors.values(), mismatch.values(), strict=True)
 ]
-show(Table(["start", "kernel", "pixel error²", "mismatch"], rows))
+show(Table(["start", "kernel", "error", "mismatch"], rows))
 
 # %%
 
-# Figure: held-out codes, from the first seed
+# Figure: The two kernels put the codes in much the same places. Each dot is one image's code,
+# from the first seed, and the circle holds 99% of the target.
 fig, axes = plot.figure(
     "Six scatter plots of codes with the target's circle. Without MMD the codes miss it. With "
     "either kernel they fill the circle from an ordinary start, and form a line from a far one.",
@@ -247,7 +258,7 @@ for ax, (start, name) in zip(axes.flat, codes, strict=True):
 plt.show()
 
 # %%
-# The circle holds 99% of the target. The penalty matters: without it the codes huddle in the
+# The penalty matters: without it the codes huddle in the
 # middle, or stay far away. The choice of kernel does not. From an ordinary start both spread
 # the codes through the circle, at the same error.
 #
@@ -284,6 +295,9 @@ for start in ("ordinary", "far"):
 # `n` points of one sample, and `-1/m` for each of the `m` of the other. Multiplied out,
 # `\mathbf a^\top \mathbf K \mathbf a` is the three means of the biased MMD². A shuffle
 # reorders `\mathbf a`, and leaves `\mathbf K` as it is.
+#
+# Take 60 points of a plane, and 50 more with the same mean and twice the spread. Then shuffle
+# them 999 times:
 
 
 def permutation_test(X, Y, shuffles):
@@ -298,7 +312,7 @@ def permutation_test(X, Y, shuffles):
 X, Y = rng.normal(size=(60, 2)), 2 * rng.normal(size=(50, 2))  # one mean, two spreads
 p_value, values, k = permutation_test(X, Y, shuffles=999)
 assert np.isclose(values[0], covary.mmd2(X, Y, k, unbiased=False))
-print(f"MMD² = {values[0]:.3f}, p = {p_value:.3f}")
+print(f"MMD² of the real split: {values[0]:.3f}\np-value: {p_value:.3f}")
 
 # %%
 # The **p-value** is the share of the splits that score at least as high as the real one. The
@@ -314,14 +328,15 @@ print(f"false alarms at p ≤ 0.05: {np.mean(p_values <= 0.05):.1%}")
 
 # %%
 
-# Figure: one test, and the p-values of many
+# Figure: When the spreads differ, the real split scores far above every shuffle. When nothing
+# differs, each p-value is as likely as any other.
 for level in (0.01, 0.05, 0.25, 0.5, 0.75):
     assert stats.binomtest(np.sum(p_values <= level), len(alike), level).pvalue > 0.01
 assert p_value < 0.05
 
 fig, (left, right) = plot.figure(
-    "Left: a histogram of MMD squared over shuffles, with the real split far out in its tail. "
-    "Right: when nothing differs, the histogram of p-values is flat.",
+    "A histogram of MMD squared over shuffles, with the real split far beyond its tail. "
+    "When nothing differs, the histogram of p-values is flat.",
     columns=2,
     height=2.8,
 )
@@ -336,8 +351,8 @@ right.legend(loc="upper center")
 plt.show()
 
 # %%
-# On the left, the test sees a difference that comparing means would miss. On the right,
-# every p-value is as likely as any other, to within chance: the test is calibrated.
+# So the test sees a difference that comparing means would miss, and it is calibrated, to within
+# chance.
 #
 # What to remember
 # ----------------

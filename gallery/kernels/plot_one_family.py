@@ -24,7 +24,6 @@ import covary
 from covary import Derivation, plot, show
 
 plot.use_style()
-# sphinx_gallery_thumbnail_number = -1
 
 # %%
 # The rational quadratic is the whole family
@@ -85,7 +84,8 @@ show(steps)
 
 # %%
 
-# Figure: Gaussians of many widths, and their average
+# Figure: Average many Gaussians, with the weights for `\beta = 1` and `s = 1`, and you have
+# the WAE kernel.
 distance = np.linspace(0, 6, 200)
 gammas = stats.gamma(a=1).ppf((np.arange(3000) + 0.5) / 3000)
 gaussians = np.exp(-np.outer(distance**2, gammas))
@@ -122,7 +122,8 @@ plt.show()
 #
 # People say that the IMQ "looks fatter" than the Gaussian. That mixes up two things. To
 # separate them, first match the **half-width**: the distance at which a kernel has fallen
-# to half its peak.
+# to half its peak. The IMQ's half-width is `c\sqrt3`, and the Gaussian's is
+# `\ell\sqrt{2 \ln 2}`, so:
 
 # Check: both half-widths, in SymPy
 c = sympy.Symbol("c", positive=True)
@@ -136,9 +137,8 @@ assert sympy.simplify(gaussian_half - ell * sympy.sqrt(2 * sympy.log(2))) == 0
 print(f"the half-widths match at ℓ = {float(matched / c):.3f} c")
 
 # %%
-# The IMQ's half-width is `c\sqrt3`, and the Gaussian's is `\ell\sqrt{2 \ln 2}`. So with
-# `\ell = c`, the IMQ really is wider. With the half-widths matched it is *narrower* near the
-# peak, and higher only in the tails.
+# With `\ell = c`, then, the IMQ really is wider. With the half-widths matched it is *narrower*
+# near the peak, and higher only in the tails.
 
 # Check: lower near the peak, and higher far out
 wide = covary.kernel("gaussian", length=float(matched / c))
@@ -147,7 +147,7 @@ assert near_and_far[0] < 0 < near_and_far[1]
 
 # %%
 
-# Explorer: the tails at a fixed half-width
+# Explorer: At one half-width, `\beta` does little to the peak and a great deal to the tail.
 show(covary.explorers.family())
 
 # %%
@@ -155,84 +155,71 @@ show(covary.explorers.family())
 # -------
 #
 # Here is every radial kernel so far, under the name that :func:`covary.kernel` gives it.
-# Each arrow shows how to get the parameter at its head from those at its tail. The code
-# behind the figure checks each label against :func:`covary.convert`.
+# Each arrow shows how to get the parameter at its head from those at its tail.
 
-# Figure: the map of equivalences
+# Figure: The rational quadratic leads to seven formulas, of only three shapes. A solid arrow is
+# an exact conversion, and can be run backwards. A dashed arrow changes the kernel.
 nodes = {
-    "rational_quadratic": (1, 3, r"$(1 + r^2/2\alpha\ell^2)^{-\alpha}$", "ink"),
+    "rational_quadratic": (1.05, 3, r"$(1 + r^2/2\alpha\ell^2)^{-\alpha}$", "ink"),
     "imq": (0, 2, r"$1/\sqrt{1 + \epsilon r^2}$", "imq"),
     "imq_shape": (0, 1, r"$1/\sqrt{1 + (\epsilon r)^2}$", "imq"),
     "imq_c": (0, 0, r"$1/\sqrt{r^2 + c^2}$", "imq"),
-    "wae": (1, 2, r"$C/(C + r^2)$", "wae"),
-    "inverse_quadratic": (1, 1, r"$1/(1 + (\epsilon r)^2)$", "wae"),
-    "gaussian": (2, 2, r"$\exp(-r^2/2\ell^2)$", "gaussian"),
-    "gaussian_gamma": (2, 1, r"$\exp(-\gamma r^2)$", "gaussian"),
+    "wae": (1.05, 2, r"$C/(C + r^2)$", "wae"),
+    "inverse_quadratic": (1.05, 0, r"$1/(1 + (\epsilon r)^2)$", "wae"),
+    "gaussian": (1.9, 2, r"$\exp(-r^2/2\ell^2)$", "gaussian"),
+    "gaussian_gamma": (1.9, 1, r"$\exp(-\gamma r^2)$", "gaussian"),
 }
-v, family = 1.7, "rational_quadratic"  # any value will do for the check
-arrows = [
-    (
-        family,
-        "imq",
-        r"$\alpha = 1/2$: $\epsilon = 1/\ell^2$",
-        {"length": v, "alpha": 0.5},
-        1 / v**2,
-    ),
-    (family, "wae", r"$\alpha = 1$: $C = 2\ell^2$", {"length": v, "alpha": 1}, 2 * v**2),
-    (family, "gaussian", r"$\alpha \to \infty$: same $\ell$", None, None),
-    ("imq", "imq_shape", r"$\epsilon \to \sqrt{\epsilon}$", {"epsilon": v}, v**0.5),
-    ("imq_shape", "imq_c", r"$c = 1/\epsilon$, then divide by $c$", {"epsilon": v}, 1 / v),
-    ("wae", "inverse_quadratic", r"$\epsilon = 1/\sqrt{C}$", {"C": v}, v**-0.5),
-    (
-        "gaussian",
-        "gaussian_gamma",
-        r"$\gamma = 1/(2\ell^2)$",
-        {"length": v},
-        1 / (2 * v**2),
-    ),
-    ("imq", "wae", "square it:\n$C = 1/\\epsilon$", None, None),
-]
+arrows = {
+    ("rational_quadratic", "imq"): (r"$\alpha = 1/2$", r"$\epsilon = 1/\ell^2$"),
+    ("rational_quadratic", "wae"): (r"$\alpha = 1$", r"$C = 2\ell^2$"),
+    ("rational_quadratic", "gaussian"): (r"$\alpha \to \infty$", r"same $\ell$"),
+    ("imq", "imq_shape"): (r"$\epsilon \to \sqrt{\epsilon}$",),
+    ("imq_shape", "imq_c"): (r"$c = 1/\epsilon$, then", "divide by $c$"),
+    ("wae", "inverse_quadratic"): (r"$\epsilon = 1/\sqrt{C}$",),
+    ("gaussian", "gaussian_gamma"): (r"$\gamma = 1/(2\ell^2)$",),
+    ("imq", "wae"): ("square", "", r"$C = 1/\epsilon$"),
+}
+inexact = [("rational_quadratic", "gaussian"), ("imq", "wae")]
+
 fig, ax = plot.figure(
     "A map of eight kernels. The rational quadratic leads to three IMQ forms at alpha one "
     "half, to two WAE forms at alpha 1, and to two Gaussian forms in the limit.",
-    height=5.4,
+    height=5,
 )
-boxes = {}
+boxes, centred = {}, {"ha": "center", "va": "center", "size": 10}
 for name, (x, y, formula, colour) in nodes.items():
-    style = {
-        "boxstyle": "round,pad=0.4",
-        "fc": "white",
-        "ec": plot.COLOURS[colour],
-        "lw": 2,
-    }
-    boxes[name] = ax.text(x, y, f"{name}\n{formula}", ha="center", va="center", bbox=style)
-for source, target, label, params, expected in arrows:
-    if params:
-        found = covary.convert(source, target, **params)
-        assert np.isclose(*found.params.values(), expected)
-        assert np.isclose(found.factor, expected if target == "imq_c" else 1)
-    start, end = np.array(nodes[source][:2]), np.array(nodes[target][:2])
-    ends = {
-        "patchA": boxes[source].get_bbox_patch(),
-        "patchB": boxes[target].get_bbox_patch(),
-    }
-    line = {
-        "arrowstyle": "-|>",
-        "color": plot.COLOURS["grey"],
-        "ls": "-" if params else "--",
-    }
-    ax.annotate("", end, start, arrowprops=line | ends)
-    x, y = (start + end) / 2 + [0, 0.03 if start[1] != end[1] else -0.17]
-    ax.text(
-        x, y, label, ha="center", va="center", size=10, bbox={"fc": "w", "lw": 0, "pad": 1}
-    )
-ax.set(xlim=(-0.4, 2.35), ylim=(-0.3, 3.3))
+    style = {"boxstyle": "round,pad=0.35", "fc": "w", "ec": plot.COLOURS[colour], "lw": 2}
+    boxes[name] = ax.text(x, y, f"{name}\n{formula}", bbox=style, **centred)
+for pair, label in arrows.items():
+    start, end = (np.array(nodes[name][:2]) for name in pair)
+    tail, head = (boxes[name].get_bbox_patch() for name in pair)
+    line = {"arrowstyle": "-|>", "color": plot.COLOURS["grey"], "patchA": tail}
+    line |= {"patchB": head, "ls": "--" if pair in inexact else "-"}
+    ax.annotate("", end, start, arrowprops=line)
+    cover = {"fc": "w", "lw": 0, "pad": 1} if start[1] != end[1] else None
+    ax.text(*(start + end) / 2, "\n".join(label), bbox=cover, **centred)
+ax.set(xlim=(-0.4, 2.35), ylim=(-0.25, 3.25))
 ax.set_axis_off()
 plt.show()
 
 # %%
-# A solid arrow is an exact conversion, and can be run backwards. A dashed arrow changes the
-# kernel. Within one colour you can always convert. From one colour to another you never can:
+
+# Check: each solid arrow, against covary.convert
+v = 1.7  # any value will do
+for source, target, params, expected in [
+    ("rational_quadratic", "imq", {"length": v, "alpha": 0.5}, 1 / v**2),
+    ("rational_quadratic", "wae", {"length": v, "alpha": 1}, 2 * v**2),
+    ("imq", "imq_shape", {"epsilon": v}, v**0.5),
+    ("imq_shape", "imq_c", {"epsilon": v}, 1 / v),
+    ("wae", "inverse_quadratic", {"C": v}, v**-0.5),
+    ("gaussian", "gaussian_gamma", {"length": v}, 1 / (2 * v**2)),
+]:
+    found = covary.convert(source, target, **params)
+    assert np.isclose(*found.params.values(), expected)
+    assert np.isclose(found.factor, expected if target == "imq_c" else 1)
+
+# %%
+# Within one colour you can always convert. From one colour to another you never can:
 # only the rational quadratic, with its free exponent, reaches more than one. For a formula that
 # is not on this map, :doc:`the next lesson <plot_same_kernel>` gives a test.
 #

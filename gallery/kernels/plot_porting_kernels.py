@@ -25,6 +25,8 @@ from covary import Table, plot, show
 
 plot.use_style()
 jax.config.update("jax_enable_x64", True)  # to match NumPy's precision
+ink, red = plot.COLOURS["ink"], plot.COLOURS["wrong"]
+# sphinx_gallery_thumbnail_number = 3
 
 # %%
 # A whole Gaussian process
@@ -44,7 +46,17 @@ jax.config.update("jax_enable_x64", True)  # to match NumPy's precision
 #
 #    \mathbf k_*^\top (\mathbf K + \sigma_n^2 \mathbf I)^{-1} \mathbf y.
 #
-# covary has GSTools' formula under GSTools' own names, so we can work out the fit to aim at.
+# covary has GSTools' formula under GSTools' own names. So we can make up 40 noisy observations,
+# and work out the fit to aim at. Then :func:`covary.convert` carries the kernel over:
+#
+# .. code-block:: python
+#
+#    covary.convert(
+#        "gstools.Matern", "sklearn.Matern",
+#        var=4, len_scale=[1, 3], nu=1.5,
+#    ).code
+#
+# It writes these lines:
 
 rng = np.random.default_rng(0)
 X = rng.uniform(0, 8, (40, 2))
@@ -87,25 +99,24 @@ assert np.abs(carried() - wanted).max() < 1e-12
 
 # %%
 
-# Figure: the error from each slip
-fig, ax = plot.figure(
-    "The error of the carried fit is a flat line at zero. Each of four slips gives a curve "
-    "that wanders away from it."
-)
-along = transect[:, 0]
-ax.plot(along, carried() - wanted, c=plot.COLOURS["ink"], lw=3, label="all four carried")
-for (slip, mean), style in zip(slips.items(), ["-", "--", ":", "-."], strict=True):
-    ax.plot(along, mean - wanted, style, lw=1.8, label=slip)
+# Figure: Each slip moves the fit away from the colleague's. The level line is the error with all
+# four carried. All are measured along the line `x_2 = 1` of the plane.
+alt = "Each of four slips gives an error that wanders away from a flat line at zero."
+fig, axes = plot.figure(alt, 2, 2, height=3.8, sharex=True, sharey=True)
+for ax, (slip, mean) in zip(axes.flat, slips.items(), strict=True):
+    ax.plot(transect[:, 0], carried() - wanted, c=ink, lw=1)
+    ax.plot(transect[:, 0], mean - wanted, c=red)
+    ax.set(title=slip, xlabel="$x_1$", ylabel="error in the fit")
+    ax.label_outer()
     assert 0.05 < np.abs(mean - wanted).max() < noise
-ax.set(xlabel="$x_1$, along the line $x_2 = 1$", ylabel="error in the posterior mean")
-fig.legend(loc="outside upper center", ncols=3)
 plt.show()
 
 # %%
-# With all four carried, the error is below `10^{-12}`. Each slip moves the fit, and by less
-# than the noise, so a plot of the fit against the data would not give it away. Two of the
-# curves are alike because the mean depends on `\sigma` and `\sigma_n` only through
-# `\sigma_n^2/\sigma^2`, which both slips make too large.
+# With all four carried, the error is below `10^{-12}`. Each slip costs less than the noise, so a
+# plot of the fit against the data would not give it away.
+#
+# The slips in the amplitude and in the noise look alike. That is because the mean depends on
+# `\sigma` and `\sigma_n` only through `\sigma_n^2/\sigma^2`, which both make too large.
 #
 # :doc:`The look-up page </conventions>` lists the same four things for ten libraries.
 #
@@ -124,27 +135,25 @@ copies = {
     "PyMC": covary.kernel("pymc.Periodic", ls=0.5, period=2),
 }
 for library, copy in copies.items():
-    print(f"{library}: off by up to {np.abs(copy([0], r)[0] - periodic).max():.2f}")
+    print(f"largest error in {library}'s k: {np.abs(copy([0], r)[0] - periodic).max():.2f}")
 
 # %%
 
-# Figure: one periodic kernel, copied twice
+# Figure: The period survives the copy. The width of the peaks does not.
 fig, ax = plot.figure(
     "Three periodic kernels with peaks in the same places. GPyTorch's peaks are wider than "
     "scikit-learn's, and PyMC's are wider still."
 )
-ax.plot(r, periodic, c=plot.COLOURS["ink"], lw=3, label="scikit-learn")
+ax.plot(r, periodic, c=plot.COLOURS["other"], lw=3, label="scikit-learn")
 for (library, copy), style in zip(copies.items(), ["-", "--"], strict=True):
-    ax.plot(
-        r, copy([0], r)[0], style, c=plot.COLOURS["wrong"], label=f"copied to {library}"
-    )
+    ax.plot(r, copy([0], r)[0], style, c=red, lw=1.5, label=f"copied to {library}")
 ax.set(xlabel="distance $r$", ylabel="$k$")
 fig.legend(loc="outside upper center", ncols=3)
 plt.show()
 
 # %%
-# The period survives and the width of the peaks does not. GPyTorch does not square its length,
-# and PyMC's length is half of scikit-learn's. Converted, both take 0.25, for different reasons:
+# GPyTorch does not square its length, and PyMC's length is half of scikit-learn's. So both need
+# 0.25, for different reasons. Here are the two conversions:
 
 for name in ["gpytorch.PeriodicKernel", "pymc.Periodic"]:
     conversion = covary.convert(
@@ -154,22 +163,22 @@ for name in ["gpytorch.PeriodicKernel", "pymc.Periodic"]:
     print(conversion.code, end="\n\n")
 
 # %%
-# Mind the comment. scikit-learn takes the sine of the Euclidean distance, and these two take
-# one sine for each coordinate. In two dimensions or more, no parameters make them agree.
+# Mind the comment in each. scikit-learn takes the sine of the Euclidean distance, and these two
+# take one sine for each coordinate. In two dimensions or more, no parameters make them agree.
 #
 # tinygp's Matérn has the right length, and a trap that a test on a line cannot show. By
-# default its distance is the sum of the coordinates' absolute differences. Here is what that
-# does to the kernel between random points, first on a line and then in three dimensions.
+# default its distance is the sum of the coordinates' absolute differences. Compare its kernel
+# with scikit-learn's, between 30 random points:
 
-for d in [1, 3]:
+for d, where in {1: "on a line", 3: "in three dimensions"}.items():
     points = rng.uniform(0, 1, (30, d))
     summed = cdist(points, points, "cityblock").ravel()
     by_default = covary.kernel("tinygp.Matern32", scale=1)([0], summed)[0]
     gap = np.abs(by_default - Matern(length_scale=1, nu=1.5)(points).ravel()).max()
-    print(f"d = {d}: off by up to {gap:.2f}")
+    print(f"largest error {where}: {gap:.2f}")
 
 # %%
-# The converted code switches that default off, and JAX's single precision too.
+# The conversion switches that default off, and JAX's single precision too:
 
 print(covary.convert("sklearn.Matern", "tinygp.Matern32", length_scale=1, nu=1.5).code)
 
@@ -181,10 +190,11 @@ print(covary.convert("sklearn.Matern", "tinygp.Matern32", length_scale=1, nu=1.5
 # on ``epsilon=0.4`` with a little smoothing `\lambda`. Its fit is the posterior mean above,
 # with `\lambda` in the place of `\sigma_n^2`.
 #
-# ``degree=-1`` matters. By default this class adds a constant to the fit. We will carry the
-# fit to SciPy's older, *legacy* ``Rbf``, to scikit-learn and to NumPyro, and none of those
-# does.
+# We fit 14 noisy points of a sine wave, with `\lambda = 0.01`. We will carry that fit to SciPy's
+# older, *legacy* ``Rbf``, to scikit-learn and to NumPyro. By default ``RBFInterpolator`` adds a
+# constant to its fit, and none of those does, so we switch that off with ``degree=-1``.
 
+# Table: In all three, ``epsilon=0.4`` becomes 2.5, each time under another name.
 rng = np.random.default_rng(1)
 x = np.sort(rng.uniform(-5, 5, (14, 1)), axis=0)
 y = np.sin(x[:, 0]) + 0.15 * rng.normal(size=14)
@@ -204,8 +214,11 @@ conversions = {
     library: covary.convert("scipy.inverse_multiquadric", name, epsilon=epsilon)
     for library, name in targets.items()
 }
-for library, conversion in conversions.items():
-    print(f"{library}: {conversion.params}, factor {conversion.factor:g}")
+rows = [
+    [library, ", ".join(f"{key}={value}" for key, value in to.params.items()), to.factor]
+    for library, to in conversions.items()
+]
+show(Table(["library", "parameters", "factor"], rows, digits=1))
 
 # %%
 # Even within SciPy the number changes: ``epsilon`` multiplies the distance in one interface,
@@ -240,9 +253,11 @@ def numpyro(params, factor):
 fit = dict(zip(targets, [legacy_scipy, scikit_learn, numpyro], strict=True))
 
 # %%
-# ``optimizer=None`` stops scikit-learn from tuning away the value we just converted. Now fit
-# each library twice: once converted, and once with 0.4 copied into its width.
+# Now fit in each library twice: once converted, and once with 0.4 copied into its width. As
+# before, scikit-learn's tuning is off.
 
+# Table: Converted, each library gives the original fit, to rounding error. Copied, none does.
+# The error is the largest gap from that fit.
 rows = []
 for library, conversion in conversions.items():
     width, _ = covary.conventions[conversion.target].width
@@ -256,30 +271,29 @@ show(Table(["library", "error, converted", "error, copied"], rows, digits=2))
 
 # %%
 
-# Figure: converted and copied fits
+# Figure: The converted fit lies on the original. The copied one chases every dot of the data.
 fig, ax = plot.figure(
     "The converted fit lies on the original. The fit with the copied parameter is bumpy and "
     "chases the noise."
 )
 ax.plot(new, original, c=plot.COLOURS["imq"], lw=7, alpha=0.4, label="original")
-ax.plot(new, converted, "--", c=plot.COLOURS["ink"], label=f"converted to {library}")
-ax.plot(new, copied, c=plot.COLOURS["wrong"], lw=1.5, label=f"copied to {library}")
+ax.plot(new, converted, "--", c=ink, label=f"converted to {library}")
+ax.plot(new, copied, c=red, lw=1.5, label=f"copied to {library}")
 ax.plot(x, y, "k.")
 ax.set(xlabel="$x$", ylabel="fit")
 fig.legend(loc="outside upper center", ncols=3)
 plt.show()
 
 # %%
-# Converted, the fits agree to rounding error. Copied, the kernel is 6.25 times too narrow,
-# and the fit chases every point. It still passes close to the data, which is why the mistake
-# is easy to miss.
+# The copied kernel is 6.25 times too narrow. Its fit still passes close to the data, which is
+# why the mistake is easy to miss.
 
 assert np.isclose(conversions["legacy SciPy"].params["epsilon"] / epsilon, 6.25)
 
 # %%
 # Try it with a Gaussian, whose width these libraries also write in different ways:
 
-# Explorer: converted against copied
+# Explorer: The same number means another width in each library, and so gives another fit.
 show(covary.explorers.porting())
 
 # %%
@@ -290,3 +304,6 @@ show(covary.explorers.porting())
 # - Carry the noise, and check whether the library wants it squared.
 # - Switch off automatic tuning, added polynomials, single precision and other distances.
 # - Compare the two fits *between* the data points, and in all of your dimensions.
+#
+# If your kernel comes from a paper and not from a library, :doc:`type its formula
+# </workbench/formulas>` to get each library's code.

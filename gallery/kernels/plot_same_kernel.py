@@ -14,6 +14,7 @@ Gaussian, and a straight line in `r^2` for an inverse multiquadric (IMQ).
 
 Or let the library do it. ``covary.compare`` takes two formulas as you would type them.
 ``covary.identify`` names one formula, or a function whose formula you cannot see.
+:doc:`/workbench/formulas` in the browser, with nothing to install.
 """
 
 # Set-up: imports and the look of the figures
@@ -29,6 +30,7 @@ from covary import Derivation, Table, plot, show
 
 plot.use_style()
 rng = np.random.default_rng(0)
+# sphinx_gallery_thumbnail_panel = 2
 
 # %%
 # Why one derivative is enough
@@ -85,7 +87,8 @@ steps.equals("2*s*r", "the logarithm is −r/s, whose slope is −1/s")
 show(steps)
 
 # %%
-# SymPy can take any fingerprint in one line:
+# Now plot them. Take four kernels that all fall to one half at `r = 1`, and let SymPy work out
+# each one's `g`.
 
 
 def fingerprint(k):
@@ -94,7 +97,8 @@ def fingerprint(k):
 
 # %%
 
-# Figure: four kernels, and their fingerprints
+# Figure: From the kernels, it is hard to say which formula made which curve. From the
+# fingerprints, you can read it off.
 assert fingerprint((1 + r**2 / s**2) ** -beta).equals((s**2 + r**2) / beta)
 four = {
     "Gaussian": (covary.formula("gaussian_gamma", r, gamma=sympy.log(2)), "gaussian"),
@@ -104,7 +108,7 @@ four = {
 }
 distance = np.linspace(0, 1.6, 200)
 fig, (left, right) = plot.figure(
-    "Left: four kernels that all fall to one half at distance 1. Right: their fingerprints are a "
+    "Four kernels that all fall to one half at distance 1. Their fingerprints are a "
     "level line, two lines of different slopes, and a curve from the origin.",
     columns=2,
 )
@@ -121,9 +125,8 @@ fig.legend(loc="outside upper center", ncols=4)
 plt.show()
 
 # %%
-# On the left, four kernels of one half-width. It is hard to say which formula made which
-# curve. On the right you can read it off: the Gaussian is level, the WAE kernel has the slope 1,
-# and the IMQ has the slope 2.
+# The Gaussian is level, the WAE kernel has the slope 1, and the IMQ has the slope 2. Only the
+# exponential's fingerprint bends.
 #
 # The three puzzles, again
 # ------------------------
@@ -131,7 +134,7 @@ plt.show()
 # Three questions have each taken a lesson. With fingerprints, each is a matter of setting two
 # lines equal.
 
-# Table: five fingerprints
+# Table: Each fingerprint is a line in `r^2`. Only two lines of one slope can be made equal.
 puzzles = [
     ("exp(−r²/2σ²)", "2σ²", sympy.exp(-(r**2) / (2 * sigma**2)), 2 * sigma**2),
     ("exp(−γr²)", "1/γ", sympy.exp(-gamma * r**2), 1 / gamma),
@@ -159,7 +162,7 @@ show(Table(["kernel k", "fingerprint g"], [row[:2] for row in puzzles]))
 # In the third, you could still solve `C + r^2 = 2/\epsilon + 2r^2` for `C`. But the answer holds
 # `r`, so it only says where the two lines cross. A conversion must hold at every distance.
 
-# Explorer: match two fingerprints
+# Explorer: A parameter moves a fingerprint up or down, but cannot tilt it.
 show(covary.explorers.same_kernel())
 
 # %%
@@ -168,20 +171,28 @@ show(covary.explorers.same_kernel())
 #
 # :func:`covary.compare` takes two formulas in `r`, with any other letters that you like. It
 # looks for values of the second's parameters, and a factor, that make first = factor × second.
+# Its verdict shows how it read each formula, and why the answer is what it is.
+#
+# .. code-block:: python
+#
+#    verdict = covary.compare(
+#        "1/sqrt(r^2 + c^2)",
+#        "1/sqrt(1 + epsilon*r^2)",
+#    )
 
 verdict = covary.compare("1/sqrt(r^2 + c^2)", "1/sqrt(1 + epsilon*r^2)")
-print(verdict.same, verdict.params, verdict.factor)
+print(verdict)
 
 # %%
-# It does not ask to be trusted. ``verdict.steps`` is the proof, checked like every other
-# derivation in this book:
+# Those parts are ``verdict.same``, ``verdict.params`` and ``verdict.factor``. It does not ask to
+# be trusted: ``verdict.steps`` is the proof, checked like every other derivation in this book.
 
 show(verdict.steps)
 
 # %%
 # Formulas may come as you would type or paste them, with Greek letters, ``²``, ``√`` and simple
-# TeX. The text is read, and never run as code. Print a verdict to see how it was read, and why
-# the answer is what it is. Here are the other two puzzles:
+# TeX. The text is read, and never run as code. Here are the other two puzzles, with one
+# Gaussian typed as ``exp(-r²/(2σ²))``, and the WAE kernel as ``\frac{C}{C + \|x - y\|^2}``:
 
 gaussians = covary.compare("exp(-r²/(2σ²))", "exp(-γr²)")
 wae = covary.compare(r"\frac{C}{C + \|x - y\|^2}", "1/√(1 + εr²)")
@@ -198,6 +209,8 @@ assert (verdict.same, gaussians.same, wae.same) == (True, True, False)
 # 2. `1 - r^2/(r^2 + c)` and `C/(C + r^2)`
 # 3. `(1 + \sqrt 3\, r/s)\, e^{-\sqrt 3\, r/s}` and `(a + r)\, e^{-r/a}`
 # 4. `1/\cosh(r/s)` and `e^{-\gamma r^2}`, which are both bell curves
+#
+# Here is what the library finds:
 
 pairs = [
     ("exp(-r²/(2σ²))", "2^(-(r/h)²)"),
@@ -207,7 +220,7 @@ pairs = [
 ]
 verdicts = [covary.compare(first, second) for first, second in pairs]
 for number, each in enumerate(verdicts, 1):
-    print(number, each.same, *([each.params, "factor", each.factor] if each.same else []))
+    print(f"{number}.", each.reason if each.same else "Not the same kernel.")
 
 # %%
 # The fingerprints say why.
@@ -235,29 +248,38 @@ assert [each.same for each in verdicts] == [True, True, True, False]
 
 # %%
 # The order matters when one family holds the other. Every WAE kernel is of the form
-# `(1 + r^2/s^2)^{-\beta}`, but not every kernel of that form is a WAE kernel:
+# `(1 + r^2/s^2)^{-\beta}`, but not every kernel of that form is a WAE kernel. So the answer
+# depends on which formula is given first:
 
 special, general = "C/(C + r²)", "(1 + r²/s²)^(-β)"
 forth, back = covary.compare(special, general), covary.compare(general, special)
-print(forth.same, forth.params)
-print(back.same)
+for order, each in {"WAE, then family.": forth, "Family, then WAE.": back}.items():
+    print(order, each.reason if each.same else "Not the same kernel.")
 assert (forth.same, back.same) == (True, False)
 
 # %%
-# There is a third answer. If ``compare`` can prove neither yes nor no, ``same`` is ``None``. It
-# never guesses.
+# There is a third answer. If the library can prove neither yes nor no, it says "Undecided", and
+# ``verdict.same`` is ``None``. It never guesses.
 #
 # Name one formula
 # ----------------
 #
 # Often you have no second formula, and just want to know what the first one is.
-# :func:`covary.identify` gives its textbook name, with its parameters and its factor. From
-# there, :func:`covary.convert` reaches any library.
+# :func:`covary.identify` gives its factor, its textbook name and its parameters:
+#
+# .. code-block:: python
+#
+#    covary.identify("3/(4 + 2r²)^1.5")
 
 found = covary.identify("3/(4 + 2r²)^1.5")
 print(found)
-print(covary.convert(found.name, "sklearn.RationalQuadratic", **found.params).params)
 assert np.allclose(found.kernel(distance, [0]).ravel(), 3 / (4 + 2 * distance**2) ** 1.5)
+
+# %%
+# So it is a multiple of a rational quadratic. From there, :func:`covary.convert` reaches any
+# library. In scikit-learn, the kernel to multiply by that factor is:
+
+print(covary.convert(found.name, "sklearn.RationalQuadratic", **found.params).code)
 
 # %%
 # Name a black box
@@ -266,7 +288,10 @@ assert np.allclose(found.kernel(distance, [0]).ravel(), 3 / (4 + 2 * distance**2
 # Sometimes there is no formula at all, only a function in a library that this book has never
 # heard of. If it takes two arrays of points and returns their Gram matrix, hand that over.
 # ``identify`` probes it along each axis, fits the textbook kernels, and then checks the fit on
-# fresh points. What is this one?
+# fresh points.
+#
+# To try it, we hide `(6 + 6t + 2t^2)\, e^{-t}`, with `t = r/0.4`, inside a function. From the
+# values alone, it answers:
 
 
 def mystery(X, Y):
@@ -282,10 +307,12 @@ assert np.allclose(found.kernel(X, Y), mystery(X, Y))
 assert (found.name, found.params["nu"]) == ("matern", 2.5)
 
 # %%
-# It is a Matérn kernel again, though its name, its length and its height are nowhere in the
-# code. ``identify`` also notices two things that a formula in `r` tends to hide. One is a
-# separate length for each input. The other is the *L1 distance*, which adds up the gaps in each
-# coordinate. Here is one of each, from scikit-learn:
+# It is a Matérn kernel again, though that name and that length are nowhere in the formula.
+#
+# ``identify`` also notices two things that a formula in `r` tends to hide. One is a separate
+# length for each input, as in scikit-learn's ``RBF([1, 3])``. The other is the *L1 distance*,
+# which adds up the gaps in each coordinate, as in its ``laplacian_kernel`` with ``gamma=0.5``.
+# It names both:
 
 stretched = covary.identify(sk.RBF([1, 3]))
 taxi = covary.identify(lambda X, Y: laplacian_kernel(X, Y, gamma=0.5))
@@ -293,7 +320,7 @@ print(stretched, taxi, sep="\n\n")
 
 # %%
 # And a near miss is a miss. Add to a Gaussian a thousandth of a wider one, which no plot would
-# show:
+# show, and ``identify`` gives the sum no name:
 
 almost = covary.identify(sk.RBF(1) + 0.001 * sk.RBF(2))
 print(almost)
@@ -316,3 +343,5 @@ assert np.allclose(stretched.params["length"], [1, 3])
 #   `(1 + r^2/s^2)^{-\beta}`.
 # - ``compare`` proves whether two formulas are the same. ``identify`` names one kernel, from its
 #   formula or from its values.
+#
+# Now :doc:`try a pair of your own </workbench/formulas>`.

@@ -15,10 +15,11 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 import covary
-from covary import plot, show
+from covary import Table, plot, show
 
 plot.use_style()
 # sphinx_gallery_thumbnail_number = 3
+# sphinx_gallery_thumbnail_panel = 2
 
 # %%
 # Six points, 36 numbers
@@ -43,7 +44,8 @@ assert np.allclose(K, covary.kernel("gaussian", length=1)(x))
 
 # %%
 
-# Figure: the distances and the Gram matrix
+# Figure: The kernel turns small distances into large values, so the large entries of
+# `\mathbf K` lie along its diagonal.
 fig, (left, right) = plot.figure(
     "Two 6 by 6 tables. Distances grow away from the diagonal; kernel values are 1 on "
     "the diagonal and fade to 0 away from it.",
@@ -56,19 +58,23 @@ right.set(title="kernel $k(x, y)$", xlabel="$y$", ylabel="$x$")
 plt.show()
 
 # %%
-# Each point is most like itself, so the diagonal is darkest. Neighbours score 0.61,
-# and points three apart score 0.01. The table is symmetric, since the distance from
-# `x` to `y` is the distance from `y` to `x`.
+# Each point is most like itself, and scores 1. Neighbours score 0.61, and points three
+# apart score 0.01. The table is symmetric, since the distance from `x` to `y` is the
+# distance from `y` to `x`.
 #
-# The last line of code made the same table with :func:`covary.kernel`. Such a kernel ``k`` gives
-# the Gram matrix as ``k(x)``, and compares two lists of points as ``k(x, y)``.
+# This book's library, covary, makes the same table with :func:`covary.kernel`:
+#
+# .. code-block:: python
+#
+#    k = covary.kernel("gaussian", length=1)
+#    K = k(x)  # or k(x, y), for two lists
 #
 # Not every symmetric table will do. A kernel's Gram matrix is always **positive
 # semi-definite**: it has no negative eigenvalue. That is exactly what it takes to be
 # a covariance matrix, and it is the thread through this book. A kernel is one way to
-# write a covariance; the loading matrix of Part II is another.
+# write a covariance; the loading matrix of Part II is another. Our table passes:
 
-print("eigenvalues:", np.linalg.eigvalsh(K).round(2))
+print(f"least eigenvalue of K: {np.linalg.eigvalsh(K).min():.2f}")
 assert np.linalg.eigvalsh(K).min() > 0
 
 # %%
@@ -78,7 +84,8 @@ assert np.linalg.eigvalsh(K).min() > 0
 # Now use 21 points from `-5` to `5` and leave out the numbers. The first row is still
 # at the top, as in a matrix.
 
-# Figure: the Gaussian kernel at three settings
+# Figure: A greater length `\ell` widens the band. A smaller amplitude `\sigma` makes it
+# paler.
 plot.kernel_maps(
     "Three Gaussian heat maps: a narrow band, a wider band, and a narrow pale band.",
     {
@@ -91,8 +98,8 @@ plot.kernel_maps(
 plt.show()
 
 # %%
-# A greater length widens the band: points further apart count as alike. A smaller
-# amplitude makes the whole band paler and leaves its shape alone.
+# So the length says how far apart two points can be and still count as alike. The
+# amplitude multiplies every entry by the same number, and leaves the shape alone.
 #
 # Three bands
 # -----------
@@ -113,7 +120,8 @@ kernels = {
 
 # %%
 
-# Figure: the three kernels on one colour scale
+# Figure: All three are bands. The Gaussian ends cleanly, while the IMQ leaves a haze that
+# reaches the corners. Here `\ell = 0.8`, `c = 1` and `C = 1`.
 plot.kernel_maps(
     "Heat maps of the Gaussian, IMQ and WAE kernels. All are diagonal bands; the Gaussian "
     "has the cleanest edges and the IMQ the widest haze.",
@@ -122,8 +130,8 @@ plot.kernel_maps(
 plt.show()
 
 # %%
-# All three are bands. The Gaussian ends cleanly, while the IMQ leaves a haze that reaches
-# the corners.
+# That haze is the kernel's **tail**: what is left of it at a great distance. Kernels that
+# look alike near the diagonal can have very different tails.
 #
 # A kernel that is not a band
 # ---------------------------
@@ -139,22 +147,23 @@ kernels["linear"] = covary.kernel("linear", c=0, sigma=0.3, sigma_b=0.8)
 
 # %%
 
-# Figure: the linear kernel, moved and lowered
+# Figure: The linear kernel is a saddle. Moving `c` slides it along the diagonal, and a
+# smaller `\sigma_b` lowers it all. Here `\sigma = 0.3`.
 plot.kernel_maps(
     "Three saddles, blue in two corners and red in the others. A new centre slides the "
     "saddle along the diagonal, and a smaller constant lowers it.",
     {
         r"$c = 0$, $\sigma_b = 0.8$": kernels["linear"],
-        r"$c = 1.5$": covary.kernel("linear", c=1.5, sigma=0.3, sigma_b=0.8),
-        r"$\sigma_b = 0.1$": covary.kernel("linear", c=0, sigma=0.3, sigma_b=0.1),
+        r"$c$ moved to 1.5": covary.kernel("linear", c=1.5, sigma=0.3, sigma_b=0.8),
+        r"$\sigma_b$ cut to 0.1": covary.kernel("linear", c=0, sigma=0.3, sigma_b=0.1),
     },
 )
 plt.show()
 
 # %%
-# It is a saddle: large when `x` and `y` lie far out on the same side of the centre, and
-# negative (red) when they lie far out on opposite sides. Moving `c` slides the saddle
-# along the diagonal, `\sigma_b` lifts it all, and `\sigma` sets how steep it is.
+# It is large when `x` and `y` lie far out on the same side of the centre, and negative
+# (red) when they lie far out on opposite sides. The third parameter, `\sigma`, sets how
+# steep the saddle is.
 #
 # "RBF" names a family
 # --------------------
@@ -164,17 +173,18 @@ plt.show()
 # too. On a line the test is simple: move both points by the same amount, and an RBF does not
 # change.
 
-for name, k in kernels.items():
-    unchanged = np.allclose(k(x + 10), k(x))
-    print(f"{name:8}  unchanged by a shift: {unchanged}")
-    assert unchanged == (name != "linear")
+# Table: Add 10 to each of our six points, and only the linear kernel notices.
+changes = {name: np.abs(k(x + 10) - k(x)).max() for name, k in kernels.items()}
+show(Table(["kernel", "largest change in K"], changes.items(), digits=1))
+assert [name for name in changes if changes[name] > 1e-12] == ["linear"]
 
 # %%
 # So every row of a band is the same curve, shifted. That curve, `k` against `r`, is the
-# kernel's **profile**, and it tells us all there is to know about an RBF. In code it is
-# ``k(r, [0])``, for a list of distances ``r``.
+# kernel's **profile**, and it tells us all there is to know about an RBF. The library gives
+# it as ``k(r, [0])``, for a list of distances ``r``.
 
-# Figure: the profile of each radial kernel as its parameter varies
+# Figure: The Gaussian's `\ell` and the WAE's `C` change only the width. The IMQ's `c`
+# changes the height too.
 r = np.linspace(0, 5, 200)
 fig, axes = plot.figure(
     "Profiles of the Gaussian, IMQ and WAE kernels at three parameter values each. All "
@@ -194,26 +204,25 @@ for ax, (title, name, key, symbol) in zip(axes, panels, strict=True):
             r, profile, dash, c=plot.COLOURS[title.lower()], label=f"${symbol} = {value}$"
         )
     ax.set(title=title, xlabel="distance $r$")
-    ax.legend()
+    ax.legend(labelcolor="linecolor")
 axes[0].set(ylabel="$k$")
 plt.show()
 
 # %%
-# The Gaussian's `\ell` and the WAE's `C` change only the width. The IMQ's `c` changes
-# the height too, since the peak is `1/c`. And the tails differ: the Gaussian dies away
-# within a few lengths, while the other two linger.
+# That is because the IMQ's peak, at `r = 0`, is `1/c`. The profiles show the tails too: the
+# Gaussian dies away within a few lengths, while the other two linger.
 #
 # Drag it yourself
 # ----------------
 #
 # Watch the colour bar as you go. It stays at 0 to 1 until a value would fall off the end.
 
-# Explorer: four kernels and their parameters
+# Explorer: Each row of the map is a curve. For an RBF it is always the same one, shifted.
 show(covary.explorers.heat_map())
 
 # %%
-# That figure runs in your browser. In this lesson's notebook, a few lines of
-# ``ipywidgets`` drive the same heat map from Python, for any kernel you care to put in.
+# To try a kernel of your own, open this lesson's notebook. There, a few lines of
+# ``ipywidgets`` drive the same heat map from Python.
 
 
 def draw(length=0.8, sigma=0.8):

@@ -23,6 +23,7 @@ import covary
 from covary import Derivation, plot, show
 
 plot.use_style()
+# sphinx_gallery_thumbnail_number = 2
 
 # %%
 # From σ to γ
@@ -54,7 +55,7 @@ assert sympy.solve(gamma - 1 / (2 * sigma**2), sigma) == [1 / sympy.sqrt(2 * gam
 
 # %%
 
-# Explorer: σ and γ, linked
+# Explorer: Two sliders, one kernel: each `\sigma` has its own `\gamma`.
 show(covary.explorers.sigma_gamma())
 
 # %%
@@ -62,19 +63,24 @@ show(covary.explorers.sigma_gamma())
 # -----------------
 #
 # :func:`covary.convert` does this arithmetic. It calls the width ``length``, for a
-# reason we come to below. scikit-learn's ``rbf_kernel`` takes `\gamma`, so it makes an
-# independent check.
+# reason we come to below:
+#
+# .. code-block:: python
+#
+#    covary.convert("gaussian", "gaussian_gamma", length=2)
 
 distance = np.linspace(0, 6, 200)[:, None]
 by_width = covary.kernel("gaussian", length=2)(distance, [0])
 
 converted = covary.convert("gaussian", "gaussian_gamma", length=2).params
-print(converted)
+print(f"σ = 2 converts to γ = {converted['gamma']}")
 assert np.allclose(by_width, rbf_kernel(distance, [[0]], **converted))
 
 # %%
+# scikit-learn's ``rbf_kernel`` takes `\gamma`, so it makes an independent check. We give it
+# that value, and then two likely mistakes.
 
-# Figure: a converted parameter and two wrong ones
+# Figure: Only the converted `\gamma` puts scikit-learn's curve on the one with `\sigma = 2`.
 fig, ax = plot.figure(
     "The Gaussian with sigma 2 lies exactly under the one with gamma one eighth. The "
     "curves for gamma one quarter and gamma 2 are narrower."
@@ -94,9 +100,10 @@ ax.legend()
 plt.show()
 
 # %%
-# The converted curve lies on the original. Forgetting the 2 makes the kernel too
-# narrow by a factor of `\sqrt 2`. Copying the number makes it four times too narrow here.
+# Forgetting the 2 makes the kernel too narrow by a factor of `\sqrt 2`. Copying the number
+# makes it four times too narrow here.
 
+# Check: those two widths
 for mistake, too_narrow in [(1 / 4, np.sqrt(2)), (2, 4)]:
     width = covary.convert("gaussian_gamma", "gaussian", gamma=mistake).params["length"]
     assert np.isclose(2 / width, too_narrow)
@@ -113,7 +120,8 @@ for mistake, too_narrow in [(1 / 4, np.sqrt(2)), (2, 4)]:
 # - **Another name for** `\gamma`, in the R package kernlab, whose ``rbfdot(sigma)`` is
 #   `\exp(-\sigma r^2)`.
 
-# Figure: three kernels that each have σ = 2
+# Figure: Each of these has "`\sigma = 2`". One is wide, one is four times as high, and one
+# is narrow.
 plot.kernel_maps(
     "Three heat maps, each with sigma equal to 2: a wide band, a dark band four times "
     "as high, and a very thin band.",
@@ -126,7 +134,7 @@ plot.kernel_maps(
 plt.show()
 
 # %%
-# All three have "`\sigma = 2`", and they are three different kernels. From here on,
+# So a value of `\sigma` tells you nothing without its formula. From here on,
 # this book writes `\ell` (``length``) for a Gaussian's width and keeps `\sigma`
 # (``sigma``) for its amplitude.
 #
@@ -136,3 +144,5 @@ plt.show()
 # - `\gamma = 1/(2\ell^2)` and `\ell = 1/\sqrt{2\gamma}`, whatever letter the width has.
 # - Two formulas are the same kernel if one conversion works at every distance.
 # - Read the formula, not the letter. :doc:`/conventions` lists each library's.
+#
+# Is your Gaussian written in yet another way? :doc:`/workbench/formulas` in the browser.

@@ -24,7 +24,9 @@ import covary
 from covary import Derivation, plot, show
 
 plot.use_style()
+blue, green, ink = (plot.COLOURS[name] for name in ("imq", "wae", "ink"))
 # sphinx_gallery_thumbnail_number = 2
+# sphinx_gallery_thumbnail_panel = 2
 
 # %%
 # Divide by C
@@ -69,7 +71,7 @@ steps.equals(
 show(steps)
 
 # %%
-# Here are the four side by side, with `C = 4`.
+# To see this, take `C = 4`, convert it to each of the three, and plot them together.
 
 distance = np.linspace(0, 10, 201)
 target = covary.kernel("wae", C=4)(distance, [0])[:, 0]
@@ -84,23 +86,22 @@ assert all(np.allclose(k(distance, [0])[:, 0], target) for k in same.values())
 
 # %%
 
-# Figure: three kernels that equal the WAE's, and one that does not
+# Figure: Three names, one kernel: every marker lies on the WAE curve. The IMQ, unsquared,
+# does not.
 fig, ax = plot.figure(
     "Markers for the inverse quadratic, the rational quadratic and the squared IMQ all "
     "lie on the WAE curve. The IMQ itself lies well above it."
 )
-ax.plot(distance, target, c=plot.COLOURS["wae"], lw=7, alpha=0.4, label="WAE")
+ax.plot(distance, target, c=green, lw=7, alpha=0.4, label="WAE")
 for i, ((name, k), marker) in enumerate(zip(same.items(), "os^", strict=True)):
     points = distance[6 * i :: 18]
-    ax.plot(points, k(points, [0]), marker, c=plot.COLOURS["ink"], mfc="none", label=name)
-ax.plot(distance, imq(distance, [0]), c=plot.COLOURS["imq"], label="IMQ")
+    ax.plot(points, k(points, [0]), marker, c=ink, mfc="none", label=name)
+ax.plot(distance, imq(distance, [0]), c=blue, label="IMQ")
 ax.set(xlabel="distance $r$", ylabel="$k$", ylim=(0, None))
 ax.legend(ncols=2)
 plt.show()
 
 # %%
-# Every marker lies on the WAE curve. The IMQ, unsquared, does not.
-#
 # Why no IMQ can match it
 # -----------------------
 #
@@ -119,6 +120,7 @@ show(steps)
 # %%
 # The best we can do is a near miss. Choose both the `\epsilon` and the height of an IMQ to make
 # its largest gap from the WAE kernel, over the distances from 0 to 10, as small as it can be.
+# Even then a gap remains:
 
 
 def scaled_imq(r, height, epsilon):
@@ -130,7 +132,7 @@ def largest_gap(params):
 
 
 best = minimize(largest_gap, [1, 1], method="Nelder-Mead").x
-print(f"largest gap: {largest_gap(best):.3f}")
+print(f"largest gap of the closest IMQ: {largest_gap(best):.3f}")
 
 # %%
 
@@ -142,7 +144,8 @@ for width in np.geomspace(0.01, 100, 200):
 
 # %%
 
-# Figure: the closest IMQ, on linear and logarithmic axes
+# Figure: The closest IMQ weaves round the WAE kernel. Logarithmic axes reach further, and
+# show that the two part for good.
 far = np.geomspace(0.1, 1000, 200)
 fig, axes = plot.figure(
     "On linear axes the closest IMQ weaves around the WAE curve. On logarithmic axes the "
@@ -150,27 +153,25 @@ fig, axes = plot.figure(
     columns=2,
 )
 for ax, points, scale in zip(axes, [distance, far], ["linear", "log"], strict=True):
-    ax.plot(
-        points, covary.kernel("wae", C=4)(points, [0]), c=plot.COLOURS["wae"], label="WAE"
-    )
-    ax.plot(
-        points, scaled_imq(points, *best), "--", c=plot.COLOURS["imq"], label="closest IMQ"
-    )
-    ax.set(xlabel="distance $r$", ylabel="$k$", xscale=scale, yscale=scale)
+    ax.plot(points, covary.kernel("wae", C=4)(points, [0]), c=green, label="WAE")
+    ax.plot(points, scaled_imq(points, *best), "--", c=blue, label="closest IMQ")
+    ax.set(title=f"{scale} axes", xlabel="distance $r$", xscale=scale, yscale=scale)
+axes[0].set(ylabel="$k$")
 axes[0].legend()
-axes[1].text(40, 0.09, "slope −1", c=plot.COLOURS["imq"])
-axes[1].text(5, 1e-4, "slope −2", c=plot.COLOURS["wae"])
+axes[1].text(40, 0.09, "slope −1", c=blue)
+axes[1].text(5, 1e-4, "slope −2", c=green)
 plt.show()
 
 # %%
 # On logarithmic axes a power of `r` is a straight line, and its slope is the power.
-# Width and height only slide a line about; they cannot tilt it. So the library refuses
-# to convert:
+# Width and height only slide a line about; they cannot tilt it. So :func:`covary.convert`
+# refuses. In its message, `\beta` is the power of the bracket: 1 for the WAE kernel, and a half
+# for the IMQ's square root.
 
 try:
     covary.convert("wae", "imq", C=4)
 except ValueError as error:
-    print(str(error).replace(": ", ":\n").replace(". ", ".\n"))
+    print(str(error).partition(" These targets")[0])
 
 # %%
 # Is the name wrong?
@@ -181,7 +182,7 @@ except ValueError as error:
 # if you read "IMQ" in the paper and call a library's ``inverse_multiquadric``, you get a
 # different kernel.
 
-# Explorer: match the WAE kernel by hand
+# Explorer: No scale `s` and no height lays an IMQ on the WAE kernel. It takes `\beta = 1`.
 show(covary.explorers.match_wae())
 
 # %%
@@ -192,3 +193,5 @@ show(covary.explorers.match_wae())
 #   quadratic with `\alpha = 1` and `\ell = \sqrt{C/2}`.
 # - It is the square of an IMQ, and never equal to one.
 # - To tell two such kernels apart, look at their tails on logarithmic axes.
+#
+# Unsure of another paper's "IMQ"? :doc:`/workbench/formulas` in the browser.
