@@ -74,7 +74,7 @@ def portraits(alt, kernels, count):
     top = max(np.abs(k(grid)).max() for k in kernels.values())
     for (above, below), (name, k) in zip(axes.T, kernels.items(), strict=True):
         image = above.imshow(k(grid), "RdBu", vmin=-top, vmax=top, extent=(-5, 5, 5, -5))
-        below.set_prop_cycle(alpha=[1, 0.55, 0.3])
+        below.set_prop_cycle(alpha=[1, 0.65, 0.4])
         below.plot(grid, draw(k, count), lw=1.3, c=plot.COLOURS.get(name.lower(), purple))
         above.set(title=name, aspect="auto")
         below.set(xlabel="$x$")
@@ -188,8 +188,8 @@ for k, their_k in zip((kernels | combined).values(), theirs, strict=True):
 
 # %%
 
-# Figure: The same six points, and six different futures. The solid line is the posterior mean,
-# and the band is two standard deviations either side. The dashed curve made the data.
+# Figure: The same six points lead to very different forecasts. The solid line is the posterior
+# mean, and the band is two standard deviations either side. The dashed curve made the data.
 shown = kernels | dict(list(combined.items())[:2])
 fig, axes = plot.figure(
     "Six posteriors from the same points. Beyond the data, the Gaussian and IMQ grow unsure, "

@@ -247,13 +247,13 @@ fig, axes = plot.figure(
     "either kernel they fill the circle from an ordinary start, and form a line from a far one.",
     2,
     3,
-    height=4.7,
+    height=5,
 )
 for ax, (start, name) in zip(axes.flat, codes, strict=True):
     colour = plot.COLOURS.get(name.lower(), plot.COLOURS["grey"])
     ax.scatter(*codes[start, name][0].T, s=4, lw=0, c=colour)
     ax.add_patch(plt.Circle((0, 0), stats.chi(2).ppf(0.99), fill=False))
-    ax.set(title=f"{name}, {start} start", xlabel="$z_1$", ylabel="$z_2$")
+    ax.set(title=f"{name}\n{start} start", xlabel="$z_1$", ylabel="$z_2$")
     ax.set_aspect("equal", "datalim")
 plt.show()
 

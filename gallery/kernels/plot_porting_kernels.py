@@ -279,7 +279,7 @@ fig, ax = plot.figure(
 ax.plot(new, original, c=plot.COLOURS["imq"], lw=7, alpha=0.4, label="original")
 ax.plot(new, converted, "--", c=ink, label=f"converted to {library}")
 ax.plot(new, copied, c=red, lw=1.5, label=f"copied to {library}")
-ax.plot(x, y, "k.")
+ax.plot(x, y, "k.", ms=9)
 ax.set(xlabel="$x$", ylabel="fit")
 fig.legend(loc="outside upper center", ncols=3)
 plt.show()
