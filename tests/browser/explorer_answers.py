@@ -49,7 +49,7 @@ def heat_map_kernel(state):
 @answers
 def heat_map(s, data):
     y, x = s.cell
-    return {"x, y": [x, y], "k": heat_map_kernel(vars(s))([x], [y])}
+    return {"k": heat_map_kernel(vars(s))([x], [y])}
 
 
 @answers
@@ -219,15 +219,15 @@ def loadings(s, data):
 def face_mixer(s, data):
     W = unpack(data["W"])
     code = [getattr(s, f"x{m}") for m in range(len(W))]
-    return {"code": code, "mean brightness": np.mean(code @ W + unpack(data["mean"]))}
+    return {"mean brightness": np.mean(code @ W + unpack(data["mean"]))}
 
 
 @answers
 def pixel_covariance(s, data):
     W, (column, row) = unpack(data["W"]), s.pixel
     d = row * data["shape"][1] + column
-    psi = np.exp(unpack(data["logNoise"])[0])
-    return {"shared variance": W[:, d] @ W[:, d], "uniqueness": psi[d]}
+    noise = data["logNoise"] and {"uniqueness": np.exp(unpack(data["logNoise"])[0, d])}
+    return {"shared variance": W[:, d] @ W[:, d], **(noise or {})}
 
 
 @answers
@@ -244,6 +244,17 @@ def fill_in(s, data):
         "error (RMSE)": np.sqrt(np.sum((filled - y) ** 2) / count),
         "error that the model expects": np.sqrt(variance.sum() / count),
     }
+
+
+@answers
+def read_loadings(s, data):
+    view, d = data["views"][s.rotation], int(s.picked)
+    row = np.array(view["L"][d])
+    common = row @ (view["Phi"] or np.eye(len(row))) @ row
+    share = {"communality": f"{common:.0%} of its variance is explained"}
+    return {"variable": data["names"][d]} | (
+        share if data["standardized"] else {"common variance": common}
+    )
 
 
 @answers

@@ -7,7 +7,7 @@ import pytest
 import covary
 
 from .explorer_answers import heat_map_kernel, turn
-from .widget import CELLS, KINDS, each_explorer
+from .widget import KINDS, each_explorer
 
 
 @pytest.mark.parametrize("kind", sorted(set(KINDS) - {"converter"}))
@@ -45,16 +45,9 @@ def test_by_touch_on_a_dark_phone(explore, kind):
     else:
         target = widget.host.locator(".cx-handle, input[type=range]:visible").first
         target.scroll_into_view_if_needed()
-        box, screen = (
-            target.bounding_box(),
-            widget.page.context.new_cdp_session(widget.page),
-        )
+        box = target.bounding_box()
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        for phase, shift in [("Start", 0), ("Move", 25), ("Move", 50), ("End", None)]:
-            points = [] if shift is None else [{"x": x - shift, "y": y}]
-            screen.send(
-                "Input.dispatchTouchEvent", {"type": f"touch{phase}", "touchPoints": points}
-            )
+        widget.drag((x, y), (x - 20, y), (x - 25, y), finger=True)
     assert widget.check() != start
 
 
@@ -62,20 +55,22 @@ def test_by_touch_on_a_dark_phone(explore, kind):
 def test_the_heat_map_has_matplotlibs_colours_and_follows_the_mouse(explore, name):
     widget = explore("heat-map")
     widget.control("kernel").select_option(name)
-    box = widget.host.locator("canvas").first.bounding_box()
-    widget.page.mouse.move(box["x"] + box["width"] - 14, box["y"] + 10)
+    widget.page.mouse.move(*widget.place([4.95, -4.95]))
     state = widget.check()
     assert state["cell"] == [5, -5]
 
-    K = heat_map_kernel(state)(np.linspace(-5, 5, 21))
-    top = max(1, np.abs(K).max())
+    k = heat_map_kernel(state)
+    # At the centres of pixels, so a map drawn in blocks would fail. The ring's row is on top.
+    side = round(widget.host.evaluate("(host) => host.ui.panels[0].area.width"))
+    K = k((np.arange(side) + 0.5) * 10 / side - 5)
+    top = max(1, np.abs(k([-5, 5])).max())
     colours = (
-        plt.get_cmap("RdBu")(K / top / 2 + 0.5)
+        plt.get_cmap("RdBu", 4096)(K / top / 2 + 0.5)
         if K.min() < 0
-        else plt.get_cmap("Blues")(K / top)
+        else plt.get_cmap("Blues", 4096)(K / top)
     )
-    drawn = np.array(widget.host.evaluate(CELLS, [0, 21, 21]))
-    assert np.abs(drawn - 255 * colours[..., :3]).max() < 4
+    drawn = widget.drawn(0, (side, side))
+    assert np.abs(drawn - 255 * colours[..., :3])[2:-1, 1:-1].max() < 4
 
 
 def test_a_click_adds_an_observation_and_another_removes_it(explore):
@@ -104,10 +99,10 @@ def test_painting_hides_pixels(explore):
 
 def test_the_wae_is_matched_once_beta_is_free(explore):
     widget = explore("match-wae")
-    widget.control("s").fill("2")
+    widget.type("s", 2)
     assert "no match" in widget.host.inner_text()
     widget.control("exponent").select_option("free")
-    widget.control("beta").fill("1")
+    widget.type("beta", 1)
     assert "an exact match" in widget.host.inner_text()
 
 
@@ -126,7 +121,7 @@ def test_the_fingerprints_coincide_at_the_librarys_conversion(
     widget = explore("same-kernel", {"first": first, "firstValue": value, "second": second})
     assert widget.readout("verdict") == "different"
     (converted,) = found.params.values()
-    widget.control("secondValue").fill(f"{converted:g}")
+    widget.type("secondValue", converted)
     widget.check()
     assert widget.readout("verdict") == f"the same: first = {found.factor:g} × second"
 
@@ -134,11 +129,7 @@ def test_the_fingerprints_coincide_at_the_librarys_conversion(
 def test_only_the_periodic_kernel_of_distance_gives_a_negative_variance(explore):
     widget = explore("periodic-plane")
     assert widget.readout("verdict") == "possible"
-    mouse = widget.page.mouse
-    mouse.move(*widget.place(widget.check()["point"]))
-    mouse.down()
-    mouse.move(*widget.place([0, 1]), steps=4)
-    mouse.up()
+    widget.drag(widget.place(widget.check()["point"]), widget.place([0, 1]))
     assert widget.check()["point"] == [0, 1]
     assert widget.readout("verdict").startswith("negative")
     widget.control("form").select_option("periodic")
@@ -173,11 +164,7 @@ def test_the_process_gains_no_observation_by_accident(explore):
     widget = explore("gaussian-process")
     before, mouse = widget.check()["seen"], widget.page.mouse
     for path in ([[3, 0], [4, -2]], [[4, -2], [2, -2], [4, -2]], [[0, 2], [-2, 2]]):
-        mouse.move(*widget.place(path[0]))
-        mouse.down()
-        for point in path[1:]:
-            mouse.move(*widget.place(point), steps=3)
-        mouse.up()
+        widget.drag(*map(widget.place, path))
     for label in ([0, -3.6], [-5.5, 0]):
         mouse.click(*widget.place(label))
     mouse.click(*widget.place([0, 2]), button="right")
@@ -204,7 +191,7 @@ def test_the_units_hint_holds_in_the_order_given(explore):
 
     start = third_loadings()
     for noise in ("1.5", "3", "6"):
-        widget.control("noise").fill(noise)
+        widget.type("noise", noise)
         noisy = third_loadings()
         assert list(np.sign(np.subtract(noisy, start))) == [1, 1, -1]
     for key in ("Home", "End"):

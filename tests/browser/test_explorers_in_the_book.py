@@ -33,14 +33,4 @@ def test_without_javascript_a_figure_stands_in(visit, path):
     hosts = visit(path, java_script_enabled=False).locator(".covary-explorer").all()
     assert hosts
     for host in hosts:
-        assert host.locator("img").is_visible()
-
-
-def test_on_a_phone_the_controls_show_with_the_first_panel(visit):
-    widget = Widget(visit(HOMES["loadings"], width=360), "loadings")
-    widget.host.evaluate("(host) => host.scrollIntoView({ behavior: 'instant' })")
-    last_panel = widget.host.locator(".cx-panel").last.bounding_box()
-    controls = widget.host.locator(".cx-controls").bounding_box()
-    screen = widget.page.viewport_size["height"]
-    assert last_panel["y"] + last_panel["height"] > screen
-    assert controls["y"] + controls["height"] == pytest.approx(screen, abs=1)
+        assert host.locator(".plot").is_visible()

@@ -5,12 +5,13 @@ from itertools import product
 
 import numpy as np
 import pytest
+from matplotlib.colors import to_hex
 
 import covary
 from covary.explorers import face_mixer, fill_in, pixel_covariance
 
 from .explorer_answers import unpack
-from .widget import CELLS, Widget
+from .widget import Widget
 
 FACES = covary.datasets.load_faces()
 
@@ -31,7 +32,7 @@ def test_faces_of_any_shape_are_drawn_as_python_draws_them(show, shape):
     )
 
     def assert_drawn(widget, panel, face):
-        drawn = np.array(widget.host.evaluate(CELLS, [panel, *shape]))[..., 0]
+        drawn = widget.drawn(panel, shape)[..., 0]
         assert np.abs(drawn - 255 * face.reshape(shape).clip(0, 1)).max() < 3
         area = widget.host.evaluate("(host, i) => host.ui.panels[i].area", panel)
         assert area["height"] / area["width"] == pytest.approx(shape[0] / shape[1])
@@ -40,7 +41,7 @@ def test_faces_of_any_shape_are_drawn_as_python_draws_them(show, shape):
     assert_drawn(mixer, 1, fit.inverse_transform(fit.transform(faces.data[:1])))
     assert_drawn(pixels, 0, fit.mean_)
     for key, _ in product(["Shift+ArrowRight", "Shift+ArrowDown"], range(5)):
-        pixels.host.locator(".cx-handle").press(key)
+        pixels.host.locator(".cx-handle").first.press(key)
     assert pixels.check()["pixel"] == [shape[1] - 1, shape[0] - 1]
 
     paint.check()
@@ -48,7 +49,55 @@ def test_faces_of_any_shape_are_drawn_as_python_draws_them(show, shape):
     assert_drawn(paint, 0, faces.images[0])
     page.mouse.click(*paint.place([shape[1] - 1, shape[0] - 1]))
     paint.check()
-    assert paint.host.evaluate(CELLS, [0, *shape])[-1][-1] == [255] * 3
+    assert to_hex(paint.drawn(0, shape)[-1, -1] / 255) == covary.plot.COLOURS["other"]
+
+
+def test_a_readers_own_oblique_table_of_wide_pictures_from_0_to_255(show):
+    rng, shape = np.random.default_rng(0), (6, 11)
+    W, mean = rng.normal(0, 15, (66, 2)), rng.uniform(100, 150, 66)
+    Phi = np.array([[1, 0.6], [0.6, 1]])
+    C = W @ Phi @ W.T + 9 * np.eye(66)
+    Y = rng.multivariate_normal(mean, C, 40)
+    mine = covary.Loadings(W, 9, Phi)
+    made = [
+        f(mine, Y, shape=shape, mean=mean) for f in (face_mixer, pixel_covariance, fill_in)
+    ]
+    page = show(one_page(made))
+    mixer, pixels, paint = (Widget(page, each.kind) for each in made)
+
+    def assert_drawn(widget, picture):
+        greys = 255 * (picture - Y.min()) / np.ptp(Y)
+        assert np.abs(widget.drawn(1, shape)[..., 0].ravel() - greys).max() < 3
+
+    mixer.control("start").select_option("photo0")
+    code = Phi @ W.T @ np.linalg.solve(C, Y[0] - mean)
+    assert [mixer.check()[x] for x in ("x0", "x1")] == pytest.approx(code, abs=0.005)
+    assert_drawn(mixer, mean + W @ code)
+
+    page.mouse.click(*pixels.place([9, 1], panel=1))
+    assert float(pixels.readout("shared variance")) == pytest.approx(
+        C[20, 20] - 9, rel=0.03
+    )
+
+    row, column = np.indices(shape).reshape(2, -1) * 16 // np.c_[list(shape)]
+    seen = ~np.isin(16 * row + column, paint.check()["painted"])
+    weights = np.linalg.solve(C[seen][:, seen], (Y[0] - mean)[seen])
+    assert_drawn(paint, mean + C[:, seen] @ weights)
+
+
+def test_a_bare_array_and_a_shape_are_enough(show):
+    W = np.outer(np.arange(12.0) - 3, [1e-6, 2e-6])
+    made = [f(W, shape=(4, 3)) for f in (face_mixer, pixel_covariance)]
+    page = show("".join(each._repr_html_() for each in made))
+    mixer, pixels = (Widget(page, each.kind) for each in made)
+    mixer.type("x1", 2)
+    greys = mixer.drawn(1, (4, 3))[..., 0].ravel()
+    assert np.all(np.diff(greys) > 0)
+    assert pixels.check()["pixel"] == [2, 3]
+    assert float(pixels.readout("shared variance")) == pytest.approx(
+        3.2e-10, rel=1e-3, abs=0
+    )
+    assert "uniqueness" not in pixels.host.inner_text()
 
 
 @pytest.mark.parametrize("order", ["AB", "BA", "BB", "AA"])

@@ -21,10 +21,10 @@ SNAPSHOT = """(host) => ({
     [...host.querySelectorAll("strong[data-label]")].map((e) => [e.dataset.label, e.textContent])),
   text: host.innerText,
   controls: Object.fromEntries([...host.querySelectorAll("[name]")].map((e) => {
-    const logarithmic = e.type === "range" && e.step === "any";
-    const number = logarithmic ? 10 ** e.value : Number(e.value || NaN);
-    return [e.name, e.options ? e.value : number];
+    const box = e.type === "range" ? e.parentNode.querySelector(".cx-value") : e;
+    return [e.name, e.options ? e.value : Number(box.value.replace("−", "-") || NaN)];
   })),
+  sliders: [...host.querySelectorAll("[type=range]")].map((e) => e.name),
   colours: [...host.querySelectorAll("canvas")].filter((c) => c.checkVisibility()).map((c) => {
     const { left, top, width, height } = host.ui.panels.find((p) => p.canvas === c).area;
     const box = [left, top, width, height].map((x) => x * devicePixelRatio);
@@ -34,11 +34,12 @@ SNAPSHOT = """(host) => ({
 })"""
 CELLS = """(host, [panel, rows, columns]) => {
   const { pen, area } = host.ui.panels[panel];
+  const { data, width } = pen.getImageData(0, 0, pen.canvas.width, pen.canvas.height);
   const centres = (start, size, count) =>
-    [...Array(count).keys()].map((i) => start + (size * (i + 0.5)) / count);
-  return centres(area.top, area.height, rows).map((y) =>
-    centres(area.left, area.width, columns).map((x) =>
-      [...pen.getImageData(x, y, 1, 1).data].slice(0, 3)));
+    [...Array(count).keys()].map((i) => Math.floor(start + (size * (i + 0.5)) / count));
+  const at = (i) => [...data.slice(4 * i, 4 * i + 3)];
+  return JSON.stringify(centres(area.top, area.height, rows).map((y) =>
+    centres(area.left, area.width, columns).map((x) => at(y * width + x))));
 }"""
 
 
@@ -60,6 +61,31 @@ class Widget:
     def control(self, name):
         return self.host.locator(f"[name='{name}']")
 
+    def box(self, name):
+        """Where a slider's value is typed."""
+        return self.host.locator(f".cx-slider:has([name='{name}']) .cx-value")
+
+    def type(self, name, text):
+        self.box(name).fill(str(text))
+        self.box(name).press("Enter")
+
+    def drag(self, *path, finger=False):
+        """Press at the first place on the screen, move straight to each other, and let go."""
+        if finger:
+            screen = self.page.context.new_cdp_session(self.page)
+            phases = ["touchStart", *["touchMove"] * (len(path) - 1), "touchEnd"]
+            touches = [[{"x": x, "y": y}] for x, y in path]
+            for phase, points in zip(phases, [*touches, []], strict=True):
+                screen.send(
+                    "Input.dispatchTouchEvent", {"type": phase, "touchPoints": points}
+                )
+            return
+        self.page.mouse.move(*path[0])
+        self.page.mouse.down()
+        for position in path[1:]:
+            self.page.mouse.move(*position)
+        self.page.mouse.up()
+
     def press(self, label):
         self.host.get_by_role("button", name=label, exact=True).click()
 
@@ -68,7 +94,7 @@ class Widget:
         return self.host.get_by_label("Text to copy").input_value()
 
     def readout(self, label):
-        return self.host.locator(f"[data-label='{label}']").inner_text()
+        return self.host.locator(f'[data-label="{label}"]').inner_text()
 
     def place(self, point, panel=0):
         """Where on the screen a point of a panel's axes is."""
@@ -77,6 +103,10 @@ class Widget:
         x, y = self.host.evaluate("(h, [i, p]) => h.ui.panels[i].place(p)", [panel, point])
         box = canvas.bounding_box()
         return box["x"] + x, box["y"] + y
+
+    def drawn(self, panel, shape):
+        """The red, green and blue at the centres of a grid of cells."""
+        return np.array(json.loads(self.host.evaluate(CELLS, [panel, *shape])))
 
     def change(self):
         """Move each menu, slider, field and ring off its default."""
@@ -101,8 +131,9 @@ class Widget:
         their four digits. Give the settings."""
         now = self.host.evaluate(SNAPSHOT)
         assert not re.search(r"NaN|Infinity|undefined", now["text"])
-        settings = {name: now["state"][name] for name in now["controls"]}
-        assert now["controls"] == pytest.approx(settings, nan_ok=True)
+        for name, shown in now["controls"].items():
+            setting, digits = now["state"][name], 6e-4 if name in now["sliders"] else None
+            assert shown == pytest.approx(setting, rel=digits, nan_ok=True)
         assert all(now["colours"]), "a panel is blank"
         for label, expected in ANSWERS[self.kind](now["state"], self.data).items():
             shown = now["shown"][label]
@@ -128,12 +159,22 @@ class Widget:
             self.check()
 
 
-@cache
-def cell(kind):
-    """An explorer as a notebook's cell shows it."""
+def make(kind):
     arguments = []
     if kind in ("face-mixer", "pixel-covariance", "fill-in"):
         faces = covary.datasets.load_faces()
         arguments = [covary.PPCA(3).fit(faces.data), faces]
         arguments += [faces.data[:2]] * (kind == "fill-in")
-    return getattr(covary.explorers, kind.replace("-", "_"))(*arguments)._repr_html_()
+    if kind == "read-loadings":
+        tests = covary.datasets.load_holzinger()
+        fit = covary.FactorAnalysis(3).fit(tests.data)
+        arguments = [
+            covary.Loadings(fit.loadings_, fit.noise_variance_, names=tests.feature_names)
+        ]
+    return getattr(covary.explorers, kind.replace("-", "_"))(*arguments)
+
+
+@cache
+def cell(kind):
+    """An explorer as a notebook's cell shows it."""
+    return make(kind)._repr_html_()

@@ -44,6 +44,7 @@ def plotted(explorer):
         ("face_mixer", {"x1": 2}),
         ("pixel_covariance", {"pixel": [1, 2]}),
         ("fill_in", {"painted": [0]}),
+        ("read_loadings", {"rotation": "varimax", "order": "sorted", "threshold": 0.4}),
     ],
 )
 def test_the_figure_follows_the_defaults(name, others):
@@ -52,6 +53,8 @@ def test_the_figure_follows_the_defaults(name, others):
         faces = covary.datasets.load_faces()
         arguments = [covary.PPCA(2).fit(faces.data), faces]
         arguments += [faces.data[:2]] * (name == "fill_in")
+    if name == "read_loadings":
+        arguments = [[[0.5, 0.3], [0.7, -0.4], [0.6, 0.5], [0.6, -0.5]]]
     explorer = getattr(covary.explorers, name)(*arguments)
     controls = {control["name"]: control for control in explorer.controls}
     before = plotted(explorer)

@@ -6,6 +6,7 @@ from covary.explorers.faces import face_mixer, fill_in, pixel_covariance
 from covary.explorers.factors import loadings, priors, rotation, units
 from covary.explorers.inference import conditioning, gaussian_process, mmd, porting
 from covary.explorers.kernels import c_epsilon, family, heat_map, match_wae, sigma_gamma
+from covary.explorers.reading import read_loadings
 from covary.explorers.sameness import matern, periodic_plane, same_kernel
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "pixel_covariance",
     "porting",
     "priors",
+    "read_loadings",
     "rotation",
     "same_kernel",
     "sigma_gamma",

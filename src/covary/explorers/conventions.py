@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import astuple
+from functools import cache
 from typing import Any
 
 import sympy
@@ -28,6 +29,8 @@ _SHAPES = {
     "rational": (1 + r**2 / _S2) ** -_BETA,
     "periodic": sympy.exp(-(sympy.sin(sympy.pi * r / _BETA) ** 2) / _S2),
 }
+_COLOURS = {"Gaussian": "gaussian", "rational": "imq"}
+_RAISED = str.maketrans("−abcdefghijklmnoprstuvwxyz", "⁻ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")
 _LEGENDS = {
     r"\br\b": "r is the Euclidean distance.",
     "Σ": "Σ sums over the coordinates, and Δ is the difference in one.",
@@ -73,8 +76,19 @@ def _as_source(row: Convention) -> Iterator[list[Any]]:
             yield _rule(name, each, f"{name} must be {one_of(row.orders)}.")
 
 
+@cache
+def _text(name: str) -> str:
+    return in_text(in_short(name, **parameters(name)))
+
+
+def _in_a_menu(row: Convention) -> str:
+    """A menu holds only plain text, so an exponent is spelt in raised letters."""
+    exponent = r"\^\(?(−?[a-z]+)\)?$"
+    return re.sub(exponent, lambda found: found[1].translate(_RAISED), _text(row.name))
+
+
 def _facts_of(row: Convention) -> dict[str, Any]:
-    text = in_text(in_short(row.name, **parameters(row.name)))
+    text = _text(row.name)
     return {
         **{
             key: getattr(row, key)
@@ -105,12 +119,14 @@ def _facts() -> dict[str, Any]:
         "lineRule": _rule(*refusals.line_requirement()),
         "lineNote": refusals.ONLY_ON_A_LINE,
         "offers": refusals.OFFERS,
+        "colours": _COLOURS,
     }
 
 
 def converter() -> Explorer:
     """Choose two conventions, type the values, and copy the line of code."""
-    rows, names = conventions.values(), {name: name for name in conventions}
+    rows = conventions.values()
+    names = {row.name: f"{row.name}:  {_in_a_menu(row)}" for row in rows}
     starts = {"length_scale": 2.0, "c": 2.0, "expon": -0.5, "alpha": 0.5, "power": 0.5}
     starts |= {"nu": 1.5, "smoothness": 1.5}
     groups = {a.group: [b.name for b in rows if b.group == a.group] for a in rows}
@@ -139,7 +155,10 @@ def converter() -> Explorer:
         return profiles(
             f"A kernel of {source} and its conversion to {target} are the same curve.",
             {
-                label(source, params): (kernel(source, **params), "imq"),
+                label(source, params): (
+                    kernel(source, **params),
+                    _COLOURS.get(conventions[source].family, "other"),
+                ),
                 label(target, found.params): (found.kernel, "ink"),
             },
         )

@@ -3,31 +3,41 @@
 import base64
 import io
 import json
+import os
 import re
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 import sympy
 
-from covary.plot.style import COLOURS, POSITIVE, SIGNED
+from covary.plot.style import COLOURS, ON_DARK, POSITIVE, SIGNED
 
 Control = dict[str, Any]
 
-_CORE = ["maths", "dom", "panel", "controls", "address", "rings", "explorer"]
-_ON_DARK = {
-    "imq": "#62aef0",
-    "gaussian": "#f5a04a",
-    "wae": "#3fc7a2",
-    "other": "#b493e6",
-    "wrong": "#f2777d",
-    "ink": "#e4e6ea",
-    "grey": "#969ca6",
-}
+_PAGE = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style>
+body {{ font-family: system-ui, sans-serif; margin: 0 auto; max-width: 46rem; padding: 0 12px }}
+h1 {{ font-size: 1.3rem; overflow-wrap: anywhere }}
+img {{ max-width: 100% }}
+</style>
+</head>
+<body><main><h1>{title}</h1>{explorer}</main></body>
+</html>
+"""
 
 
 def slider(
@@ -39,7 +49,10 @@ def slider(
     step: float | None,
     **rest: Any,
 ) -> Control:
-    """A slider; logarithmic if ``step`` is None."""
+    """A slider that stops on round numbers, with a box in which to type any other.
+
+    It is logarithmic if ``step`` is None. ``js/core/controls.js`` lists the other options.
+    """
     control = {"name": name, "label": label, "value": value, "low": low, "high": high}
     return {"type": "slider", **control, **({"step": step} if step else {}), **rest}
 
@@ -58,7 +71,10 @@ def choice(name: str, label: str, options: Mapping[str, str], **rest: Any) -> Co
 def points(
     name: str, value: Any, low: float, high: Any, step: float, **rest: Any
 ) -> Control:
-    """A flat list of coordinates that the reader drags. ``high`` may be a pair, for x and y."""
+    """A flat list of coordinates that the reader drags. ``high`` may be a pair, for x and y.
+
+    Given a ``label``, and ``fields`` from names to places in the list, it can be typed too.
+    """
     flat: Any = np.ravel(value).tolist()
     return slider(name, "", flat, low, high, step) | {
         "type": "list",
@@ -94,14 +110,28 @@ def _read(name: str) -> str:
     return files("covary.explorers").joinpath(name).read_text("utf-8")
 
 
+def _modules(path: str) -> dict[str, str]:
+    """The source of a module, after that of each module which it needs."""
+    source = _read(path)
+    needed = re.findall(r'^import [^;]*/([\w.]+)";', source, flags=re.M)
+    found = [_modules(f"js/core/{name}") for name in needed]
+    return {name: text for each in found for name, text in each.items()} | {path: source}
+
+
 def _script(kind: str) -> str:
     """The modules joined into one classic script, which runs from file:// and in Jupyter."""
-    source = "\n".join(
-        _read(f"js/{name}.js") for name in [*(f"core/{c}" for c in _CORE), kind]
-    )
+    source = "\n".join(_modules(f"js/{kind}.js").values())
     # Every page carries a copy, so comments and indentation stay behind too.
     unwanted = r"^import [^;]*;\n|^export |/\*\*(?s:.*?)\*/|^ *//.*\n|^ +"
     return "(() => {\n" + re.sub(unwanted, "", source, flags=re.M) + "})();"
+
+
+def _style(kind: str) -> str:
+    """The rules that all explorers share, and then any of this one's own."""
+    present = {each.name for each in files("covary.explorers").joinpath("css").iterdir()}
+    names = ["explorer.css", "controls.css", f"{kind}.css"]
+    rules = "".join(_read(f"css/{name}") for name in names if name in present)
+    return re.sub(r"/\*(?s:.*?)\*/|^ +", "", rules, flags=re.M)
 
 
 def _javascript(formula: Any) -> str:
@@ -114,7 +144,7 @@ def _javascript(formula: Any) -> str:
 def _colour_maps() -> dict[str, Any]:
     named = {"positive": (POSITIVE, 9), "signed": (SIGNED, 11), "grey": ("gray", 2)}
     return {
-        key: plt.get_cmap(name)(np.linspace(0, 1, stops), bytes=True)[:, :3]
+        key: np.rint(255 * plt.get_cmap(name, stops)(range(stops))[:, :3]).astype(int)
         for key, (name, stops) in named.items()
     }
 
@@ -140,6 +170,8 @@ class Explorer:
         SymPy expressions, which become the script's functions.
     data : dict
         Numbers and text for the script.
+    credit : str
+        Small print about where the data came from.
     """
 
     kind: str
@@ -148,6 +180,7 @@ class Explorer:
     figure: Callable[[], Any]
     formulas: Mapping[str, Any] = field(default_factory=dict)
     data: Mapping[str, Any] = field(default_factory=dict)
+    credit: str = ""
 
     def _key(self, earlier: Sequence["Explorer"]) -> str:
         """Its name on a page. The second of a kind is ``KIND-2``."""
@@ -167,17 +200,21 @@ class Explorer:
         }
         spec = {
             "hint": self.hint,
+            "credit": self.credit,
             "controls": self.controls,
             "data": {name: self.data[name] for name in self.data if name not in borrowed},
             "borrowed": borrowed,
             "formulas": {name: _javascript(value) for name, value in self.formulas.items()},
             "maps": _colour_maps(),
-            "palettes": {"light": COLOURS, "dark": _ON_DARK},
+            "palettes": {
+                "light": COLOURS | {"paper": "#fff"},
+                "dark": ON_DARK | {"paper": "#000"},
+            },
         }
         quoted = escape(_json(spec), quote=False).replace("'", "&#39;")
         tag = f"covary-{self.kind}"
         return (
-            f"<style>{_read('explorer.css')}</style>"
+            f"<style>{_style(self.kind)}</style>"
             f'<{tag} id="explore-{self._key(earlier)}" '
             'class="covary-explorer tex2jax_ignore mathjax_ignore" '
             f'data-lm-suppress-shortcuts="true" data-spec=\'{quoted}\'><div class="cx-static">',
@@ -187,11 +224,36 @@ class Explorer:
 
     def _repr_html_(self) -> str:
         figure, png = self.figure(), io.BytesIO()
-        figure.savefig(png, format="png", dpi=100)
+        with warnings.catch_warnings():
+            # Matplotlib's font lacks Japanese, say. The live figure has the browser's fonts.
+            warnings.filterwarnings("ignore", "Glyph .* missing from font")
+            figure.savefig(png, format="png", dpi=100)
         plt.close(figure)
         before, after = self.wrapping()
         source = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
         return f'{before}<img alt="{escape(figure.get_label())}" src="{source}">{after}'
+
+    def save(self, path: str | os.PathLike[str], *, title: str | None = None) -> None:
+        """Write the explorer as one HTML file, for a lecture or a blog.
+
+        Open the file in any browser, or put it in an ``<iframe>``: it needs no Python and no
+        network. It holds whatever data the explorer shows, your own included.
+
+        Parameters
+        ----------
+        path : str or path
+            A file that is already there is replaced.
+        title : str, optional
+            The page's heading; the explorer's name if left out.
+
+        Examples
+        --------
+        >>> import covary
+        >>> covary.explorers.heat_map().save("kernels.html")  # doctest: +SKIP
+        """
+        heading = title or f"covary: {self.kind.replace('-', ' ')}"
+        page = _PAGE.format(title=escape(heading), explorer=self._repr_html_())
+        Path(path).write_bytes(page.encode())
 
     def __repr__(self) -> str:
         return f"<Explorer {self.kind}>"

@@ -20,7 +20,7 @@ def _axes(degrees: float) -> np.ndarray:
 def _dashed_axes(ax: Any, degrees: float) -> None:
     for direction in _axes(degrees):
         ends = np.outer([-9, 9], direction)
-        ax.plot(*ends.T, "--", lw=1, c=plot.COLOURS["grey"], zorder=0)
+        ax.plot(*ends.T, "--", lw=1, c=plot.COLOURS["gaussian"], zorder=0)
 
 
 def loading_arrows(ax: Any, W: np.ndarray, names: Any) -> None:
@@ -41,7 +41,10 @@ def loadings() -> Explorer:
     """Drag the rows of W and change Ψ; the covariance and a scatter of samples follow."""
     controls = [
         points("W", [[0.9, 0.2], [0.6, 0.7], [-0.3, 0.8]], -1.2, 1.2, 0.05),
-        *(slider(f"psi{d}", f"noise ψ{'₁₂₃'[d]}", 0.2, 0, 1, 0.01) for d in range(3)),
+        *(
+            slider(f"psi{d}", f"noise ψ{'₁₂₃'[d]}", 0.2, 0, 1, 0.05, colour="wae")
+            for d in range(3)
+        ),
     ]
 
     def figure() -> Any:
@@ -57,8 +60,8 @@ def loadings() -> Explorer:
 
     return Explorer(
         "loadings",
-        "Drag the ring at an arrow's tip. Rows that point the same way covary, and rows at a "
-        "right angle do not. Each ψ changes one diagonal entry only.",
+        "Drag an arrow, or type an entry of W. Rows that point the same way covary, and rows "
+        "at a right angle do not. Each ψ changes one diagonal entry of the covariance.",
         controls,
         figure,
         data={"draws": np.random.default_rng(0).normal(size=(200, 4)).round(2)},
@@ -68,7 +71,7 @@ def loadings() -> Explorer:
 def rotation() -> Explorer:
     """Turn the axes of a two-factor fit: the loadings change, and the covariance does not."""
     W = covary.FactorAnalysis(2).fit(load_holzinger().data[:, :6]).standardized_loadings_
-    controls = [slider("angle", "angle, degrees", 0, -90, 90, 1)]
+    controls = [slider("angle", "angle, °", 0, -90, 90, 5, colour="gaussian")]
 
     def figure() -> Any:
         alt = "Six rows of W as arrows. After varimax the same fan lies along the two axes."
@@ -83,7 +86,7 @@ def rotation() -> Explorer:
 
     return Explorer(
         "rotation",
-        "Move the slider to turn the dashed axes. The arrows stay put, and so does the "
+        "Drag the dashed axes round. The arrows stay put, and so does the "
         "covariance; only the loadings change. Can you make the table simple?",
         controls,
         figure,
@@ -96,7 +99,7 @@ def units() -> Explorer:
     w = np.array([0.9, 0.7, 0.5])
     noise = (1 - w**2).round(2)
     controls = [
-        slider("noise", "noise ψ₃", noise[2], 0.05, 6, 0.05),
+        slider("noise", "noise ψ₃", noise[2], 0.05, 6, 0.25, colour="wae"),
         slider("scale", "y₃ times", 1, 0.1, 100, None),
     ]
 
@@ -138,7 +141,7 @@ def priors() -> Explorer:
     }
     controls = [
         choice("prior", "prior", {name: name for name in log_densities}),
-        slider("angle", "angle, degrees", 0, 0, 90, 1),
+        slider("angle", "angle, °", 0, 0, 90, 5, colour="gaussian"),
     ]
 
     def figure() -> Any:
@@ -148,13 +151,13 @@ def priors() -> Explorer:
             columns=2,
         )
         start, angles = defaults(controls), range(91)
-        cloud.scatter(*Y.T, s=6, lw=0)
+        cloud.scatter(*Y.T, s=6, lw=0, c=plot.COLOURS["grey"])
         _dashed_axes(cloud, start["angle"])
         cloud.set(
             xlim=(-4, 4), ylim=(-4, 4), xlabel="$y_1$", ylabel="$y_2$", aspect="equal"
         )
         codes = np.array([Y @ _axes(angle).T for angle in angles])
-        for name, colour in zip(log_densities, ["other", "gaussian"], strict=True):
+        for name, colour in zip(log_densities, ["other", "ink"], strict=True):
             score = sympy.lambdify(x, log_densities[name])(codes).sum(axis=2).mean(axis=1)
             scores.plot(angles, score, c=plot.COLOURS[colour], label=name)
             if name == start["prior"]:
@@ -165,7 +168,7 @@ def priors() -> Explorer:
 
     return Explorer(
         "priors",
-        "Move the slider to turn the axes. The Gaussian prior likes every angle equally. The "
+        "Drag the dashed axes round. The Gaussian prior likes every angle equally. The "
         "Laplace prior likes the one where the axes run along the arms of the cloud.",
         controls,
         figure,

@@ -25,7 +25,7 @@ def mmd() -> Explorer:
         "wae": pairwise("wae", C=half**2),
     }
     controls = [
-        points("point", [4], -10, 10, 0.1),
+        points("point", [4], -10, 10, 0.1, label="the point at", fields={"position": 0}),
         slider("half", "half-width", 1.4, 0.5, 3, 0.1),
     ]
 
@@ -62,8 +62,8 @@ def mmd() -> Explorer:
 def conditioning() -> Explorer:
     """Observe one of two correlated Gaussian values, and see what is left of the other."""
     controls = [
-        slider("seen", "observed f₁", 1, -3, 3, 0.05),
-        slider("rho", "correlation ρ", 0.8, -0.98, 0.98, 0.02),
+        slider("seen", "observed f₁", 1, -3, 3, 0.1),
+        slider("rho", "correlation ρ", 0.8, -0.98, 0.98, 0.05),
     ]
 
     def figure() -> Any:
@@ -81,7 +81,7 @@ def conditioning() -> Explorer:
 
     return Explorer(
         "conditioning",
-        "Move the observed value, then the correlation. The further ρ is from 0, either "
+        "Drag the dashed line, then move the correlation. The further ρ is from 0, either "
         "way, the more one value tells you about the other.",
         controls,
         figure,
@@ -105,13 +105,14 @@ def _process_kernels(make: Callable[..., Any], length: Any) -> dict[str, Any]:
 def gaussian_process() -> Explorer:
     """Click to add observations, and watch a Gaussian process's posterior."""
     kernels = _process_kernels(pairwise, sympy.Symbol("length", real=True))
+    colours = {"Gaussian": "gaussian", "IMQ": "imq"}
     three = [[-3, -1], [-1, 0.5], [1.5, 1]]
     controls = [
         choice("kernel", "kernel", {name: name for name in kernels}),
         slider("length", "length ℓ", 1, 0.2, 5, None),
         slider("noise", "noise", 0.1, 0.01, 1, None),
         points("seen", three, -5, 5, 0.1, lengths=list(range(0, 61, 2))),
-        points("ring", [3, 0], -5, 5, 0.1),
+        points("ring", [3, 0], -5, 5, 0.1, label="ring at x, f", fields={"x": 0, "f": 1}),
     ]
 
     def figure() -> Any:
@@ -123,18 +124,21 @@ def gaussian_process() -> Explorer:
         k = _process_kernels(kernel, start["length"])[start["kernel"]]
         mean, C = gp_posterior(k, seen[:, 0], seen[:, 1], at, noise=start["noise"])
         sd = np.sqrt(C.diagonal())
-        ax.fill_between(at, mean - 2 * sd, mean + 2 * sd, alpha=0.2)
-        ax.plot(at, mean, *seen.T, "ko")
+        colour = plot.COLOURS[colours.get(start["kernel"], "other")]
+        ax.fill_between(at, mean - 2 * sd, mean + 2 * sd, alpha=0.2, fc=colour)
+        ax.plot(at, mean, c=colour)
+        ax.plot(*seen.T, "o", c=plot.COLOURS["ink"])
         ax.set(xlabel="$x$", ylabel="$f(x)$")
         return fig
 
     return Explorer(
         "gaussian-process",
-        "Click or tap to add an observation, or on one to remove it. By keyboard, move the ring "
-        "and press Enter. The plot keeps the last 30.",
+        "Click or tap to add an observation. Drag one to move it, or tap it to remove it. By "
+        "keyboard, move the ring and press Enter. The plot keeps the last 30.",
         controls,
         figure,
         kernels,
+        {"colours": colours},
     )
 
 
@@ -153,7 +157,7 @@ def porting() -> Explorer:
         formulas[f"to {name}"] = converted("sklearn.RBF", name)[key]
     noise = 0.01
     controls = [
-        slider("length_scale", "length_scale", 2, 0.3, 3, 0.05),
+        slider("length_scale", "length_scale", 2, 0.3, 3, 0.1, colour="gaussian"),
         choice("target", "carry to", {name: name for name in targets}),
     ]
 

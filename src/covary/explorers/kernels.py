@@ -38,20 +38,23 @@ def heat_map() -> Explorer:
     <Explorer heat-map>
     """
     names = {"gaussian": "Gaussian", "imq_c": "IMQ", "wae": "WAE", "linear": "linear"}
-    ranges = [
-        ("gaussian", "length", "length ℓ", 0.8, 0.1, 3),
-        ("gaussian", "sigma", "amplitude σ", 0.8, 0.1, 1),
-        ("imq_c", "c", "c", 1, 0.01, 5),
-        ("wae", "C", "C", 1, 0.01, 5),
-        ("linear", "c", "centre c", 0, -1.5, 1.5),
-        ("linear", "sigma", "slope σ", 0.3, 0.01, 1),
-        ("linear", "sigma_b", "offset σ_b", 0.8, 0.1, 1),
+    colours = {"gaussian": "gaussian", "imq_c": "imq", "wae": "wae", "linear": "other"}
+    ranges: list[tuple[Any, ...]] = [
+        ("gaussian", "length", "length ℓ", 0.8, 0.1, 3, 0.1),
+        ("gaussian", "sigma", "amplitude σ", 0.8, 0.1, 1, 0.05),
+        ("imq_c", "c", "c", 1, 0.01, 5, None),
+        ("wae", "C", "C", 1, 0.01, 5, None),
+        ("linear", "c", "centre c", 0, -1.5, 1.5, 0.1),
+        ("linear", "sigma", "slope σ", 0.3, 0.01, 1, 0.05),
+        ("linear", "sigma_b", "offset σ_{b}", 0.8, 0.1, 1, 0.05),
     ]
     sliders = [
-        slider(f"{name}.{key}", label, value, low, high, 0.01, when=["kernel", [name]])
-        for name, key, label, value, low, high in ranges
+        slider(f"{name}.{key}", *rest, when=["kernel", [name]], colour=colours[name])
+        for name, key, *rest in ranges
     ]
-    cell = points("cell", [1, 0], -5, 5, 0.5)
+    cell = points(
+        "cell", [1, 0], -5, 5, 0.25, label="ring at x, y", fields={"x": 1, "y": 0}
+    )
     controls = [choice("kernel", "kernel", names), *sliders, cell]
 
     def figure() -> Any:
@@ -68,19 +71,19 @@ def heat_map() -> Explorer:
     return Explorer(
         "heat-map",
         "Choose a kernel and move its sliders. Point at the map to read a value and plot "
-        "its row; click to pin a cell or to let it go.",
+        "its row; click to pin the ring, or to let it go.",
         controls,
         figure,
         {name: pairwise(name) for name in names},
-        {name: template(name) for name in names},
+        {"formulas": {name: template(name) for name in names}, "colours": colours},
     )
 
 
 def sigma_gamma() -> Explorer:
     """The Gaussian's width σ and its γ, linked: move either, and the other follows."""
-    width = slider("length", "width σ", 1, 0.2, 5, None)
+    width = slider("length", "width σ", 1, 0.2, 5, None, colour="gaussian")
     linked = convert("gaussian", "gaussian_gamma", length=width["value"]).params["gamma"]
-    controls = [width, slider("gamma", "γ", linked, 0.02, 12.5, None)]
+    controls = [width, slider("gamma", "γ", linked, 0.02, 12.5, None, colour="gaussian")]
 
     def figure() -> Any:
         length, gamma = defaults(controls).values()
@@ -95,7 +98,8 @@ def sigma_gamma() -> Explorer:
 
     return Explorer(
         "sigma-gamma",
-        "Move either slider. The other goes the opposite way, and the two curves never part.",
+        "Move either slider, or drag the ring at r = σ. One number rises as the other falls, "
+        "and the two curves never part.",
         controls,
         figure,
         {
@@ -110,11 +114,11 @@ def sigma_gamma() -> Explorer:
 def c_epsilon() -> Explorer:
     """The IMQ's c and ε forms, linked, with their ratio and a switch to the wrong derivation."""
     rules = {"right": "right: ε = 1/c²", "wrong": "wrong: equate the radicands"}
-    width = slider("c", "c", 2, 0.25, 4, None)
+    width = slider("c", "c", 2, 0.25, 4, None, colour="imq")
     linked = convert("imq_c", "imq", c=width["value"]).params["epsilon"]
     controls = [
         width,
-        slider("epsilon", "ε", linked, 0.0625, 16, None),
+        slider("epsilon", "ε", linked, 0.0625, 16, None, colour="imq"),
         choice("rule", "derivation", rules),
         slider("at", "equate at r", 2, 1, 4, 0.1, when=["rule", ["wrong"]]),
     ]
@@ -153,10 +157,10 @@ def match_wae() -> Explorer:
     )
     C = 4
     controls = [
-        slider("s", "scale s", 1, 0.1, 4, 0.05),
-        slider("height", "height", 1, 0.5, 1.5, 0.01),
+        slider("s", "scale s", 1, 0.1, 4, 0.1, colour="imq"),
+        slider("height", "height", 1, 0.5, 1.5, 0.05, colour="imq"),
         choice("exponent", "exponent", {"fixed": "β = ½, the IMQ", "free": "β is free"}),
-        slider("beta", "β", 0.5, 0.2, 2, 0.05, when=["exponent", ["free"]]),
+        slider("beta", "β", 0.5, 0.2, 2, 0.05, colour="imq", when=["exponent", ["free"]]),
     ]
 
     def figure() -> Any:
@@ -184,7 +188,7 @@ def family() -> Explorer:
     length = half / sympy.sqrt(2 * beta * (2 ** (1 / beta) - 1))
     matched = float((2 * np.log(2)) ** -0.5)
     controls = [
-        slider("beta", "exponent β", 0.5, 0.25, 100, None),
+        slider("beta", "exponent β", 0.5, 0.25, 100, None, colour="imq"),
         slider("half", "half-width", 1, 0.3, 2, 0.05),
     ]
 

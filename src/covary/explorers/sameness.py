@@ -39,6 +39,13 @@ def same_kernel() -> Explorer:
         f"g {name}": sympy.cancel(-2 * r * k / k.diff(r)) for name, k in formulas.items()
     }
     options = {name: text.replace("{}", letter) for name, (text, letter, _) in menu.items()}
+    colours = dict.fromkeys(menu, "other") | {"wae": "wae"}
+    colours |= {
+        "imq_c": "imq",
+        "imq": "imq",
+        "gaussian": "gaussian",
+        "gaussian_gamma": "gaussian",
+    }
     controls = [
         choice("first", "first", options),
         slider("firstValue", "its parameter", 2, 0.125, 4, 0.125),
@@ -51,7 +58,8 @@ def same_kernel() -> Explorer:
             "Two kernels, and their fingerprints against the squared distance.", columns=2
         )
         start, at = defaults(controls), np.linspace(0, reach, 200)
-        for side, dash, colour in [("first", "-", "imq"), ("second", "--", "ink")]:
+        styles = {"first": ("-", colours[start["first"]]), "second": ("--", "ink")}
+        for side, (dash, colour) in styles.items():
             name, number = start[side], start[f"{side}Value"]
             label = menu[name][0].replace("{}", f"{number:g}")
             for ax, x, key in [(left, at, name), (right, at**2, f"g {name}")]:
@@ -71,6 +79,7 @@ def same_kernel() -> Explorer:
         formulas,
         {
             "labels": {name: text for name, (text, *_) in menu.items()},
+            "colours": colours,
             "reach": reach,
             "rounding": _ROUNDING,
         },
@@ -85,7 +94,7 @@ def matern() -> Explorer:
         "fields.Matern": ("r/ℓ, fields", "range", "smoothness"),
     }
     length, nu = sympy.symbols("length nu", positive=True)
-    orders, reach = np.arange(0.5, 8), 6
+    orders, reach = np.arange(0.5, 8).tolist(), 6
     formulas = {"gaussian": profile("gaussian", sigma=1)}
     for name, (_, width, order) in scalings.items():
         formulas[name] = converted(name, "matern", **{width: length, order: nu})["length"]
@@ -93,8 +102,10 @@ def matern() -> Explorer:
         formulas[f"order {each}"] = profile("matern", nu=sympy.Rational(each), sigma=1)
     normals = np.random.default_rng(3).normal(size=181).round(2)
     controls = [
-        slider("nu", "smoothness ν", 0.5, float(orders[0]), float(orders[-1]), 1),
-        slider("length", "length ℓ", 1, 0.2, 2, 0.05),
+        slider(
+            "nu", "smoothness ν", 0.5, orders[0], orders[-1], 1, only=orders, colour="other"
+        ),
+        slider("length", "length ℓ", 1, 0.2, 2, 0.05, colour="other"),
         choice("scaling", "scaling", {name: text for name, (text, *_) in scalings.items()}),
     ]
 
@@ -139,7 +150,15 @@ def periodic_plane() -> Explorer:
             {"periodic_radial": "by distance", "periodic": "by coordinate"},
         ),
         slider("length", "length ℓ", 1, 0.5, 2, 0.05),
-        points("point", [0.4, 0.4], -1.5, 1.5, 0.05),
+        points(
+            "point",
+            [0.4, 0.4],
+            -1.5,
+            1.5,
+            0.05,
+            label="Q at",
+            fields={"Q, across": 0, "Q, up": 1},
+        ),
     ]
 
     def figure() -> Any:
@@ -154,9 +173,9 @@ def periodic_plane() -> Explorer:
         plane = np.stack(np.meshgrid(axis, -axis), axis=-1).reshape(-1, 2)
         values = k(plane, corners[:1]).reshape(len(axis), -1)
         image = left.imshow(values, "Blues", vmin=0, vmax=1, extent=(-reach, reach) * 2)
-        disc = {"boxstyle": "circle,pad=0.15", "fc": plot.COLOURS["gaussian"], "lw": 0}
+        disc = {"boxstyle": "circle,pad=0.15", "fc": plot.COLOURS["wrong"], "lw": 0}
         for letter, corner in zip("OPQ", corners, strict=True):
-            left.text(*corner, letter, ha="center", va="center", bbox=disc)
+            left.text(*corner, letter, ha="center", va="center", c="white", bbox=disc)
         left.set(xlabel="$x_1$", ylabel="$x_2$")
         fig.colorbar(image, label="$k(O, x)$")
         plot.matrix(right, k(corners), list("OPQ"), list("OPQ"), limit=1)

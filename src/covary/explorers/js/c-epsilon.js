@@ -1,9 +1,14 @@
 import { define } from "./core/explorer.js";
 import { clamp } from "./core/maths.js";
+import { bead } from "./core/rings.js";
 
 define("c-epsilon", (ui) => {
   const forms = ui.panel("The two forms", { x: "distance r", y: "k" });
   const ratios = ui.panel("Their ratio", { x: "distance r", y: "c form / ε form" });
+  bead(ui, forms, "at", () => {
+    const { rule, at, c } = ui.state;
+    return rule === "wrong" ? ui.f.byC({ r: at, c }) : undefined;
+  });
   const { low, high } = ui.control("c");
   ui.link = (state, changed) => {
     const right = state.rule === "right";
@@ -27,7 +32,7 @@ define("c-epsilon", (ui) => {
     forms.curve(byC, colour, { label: "1/√(r² + c²)" });
     forms.curve(byEpsilon, "ink", { dash: true, label: "1/√(1 + εr²)" });
     ratios.clear([0, 6], [0, 4.2]).curve(ratio, colour);
-    if (rule === "wrong") forms.dots([[at, byC(at)]], colour, 5);
+    if (rule === "wrong") forms.dots([[at, byC(at)]], colour);
     ui.say({ c, ε: epsilon, "ratio at r = 0 and 6": [ratio(0), ratio(6)] });
   };
 });

@@ -1,9 +1,11 @@
 import { define } from "./core/explorer.js";
 import { linspace, posterior } from "./core/maths.js";
+import { bead } from "./core/rings.js";
 
 define("conditioning", (ui) => {
   const joint = ui.panel("Both values", { x: "f₁", y: "f₂", square: true });
-  const slice = ui.panel("The second value", { x: "f₂", y: "density", square: true });
+  const slice = ui.panel("The second value", { x: "f₂", y: "density", square: true, flat: true });
+  bead(ui, joint, "seen", () => -3.3);
   /** @param {number} mean @param {number} sd */
   const bell = (mean, sd) => (/** @type {number} */ f) =>
     Math.exp(-0.5 * ((f - mean) / sd) ** 2) / (sd * Math.sqrt(2 * Math.PI));

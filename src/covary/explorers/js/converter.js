@@ -1,4 +1,4 @@
-import { add, renew } from "./core/dom.js";
+import { add, renew, typeset } from "./core/dom.js";
 import { define } from "./core/explorer.js";
 import { largest, linspace, sum } from "./core/maths.js";
 
@@ -72,7 +72,7 @@ define("converter", (ui) => {
   ui.readouts.after(offered);
   ui.root.append(ui.stage); // the answer first, and the picture after it
   let code = "";
-  const copy = ui.button("Copy code", () => ui.copy(code));
+  const copy = ui.button("Copy code", () => ui.copy(code, "Code"));
 
   /** @param {string} name @param {(key: string) => any} valueOf @returns {Params} */
   const paramsOf = (name, valueOf) =>
@@ -181,9 +181,7 @@ define("converter", (ui) => {
 
     const draft = document.createElement("div");
     for (const name of [from, to]) {
-      add(add(draft, "div", { textContent: `${name}: ` }), "var", {
-        textContent: rows[name].text,
-      });
+      typeset(add(add(draft, "div", { textContent: `${name}: ` }), "var"), rows[name].text);
     }
     const legends = new Set([...rows[from].legend, ...rows[to].legend]);
     if (rows[from].vector) legends.add("For a length in each dimension, type a list: 1, 2, 3.");
@@ -213,7 +211,11 @@ define("converter", (ui) => {
     if (wasHidden) panel.resize();
     panel
       .clear([0, source.reach], [0, 1.03 * source.k()])
-      .curve(source.k, "imq", { width: 8, alpha: 0.5, label: from });
+      .curve(source.k, ui.data.colours[rows[from].family] ?? "other", {
+        width: 8,
+        alpha: 0.5,
+        label: from,
+      });
     if (typeof result === "string") return;
     const { k } = profile(to, result.params);
     panel.curve((r) => result.factor * k(r), "ink", { dash: true, label: to });

@@ -1,12 +1,16 @@
 import { define } from "./core/explorer.js";
+import { picture } from "./core/images.js";
 import { largest, mix, sum, unpack } from "./core/maths.js";
 
 define("face-mixer", (ui) => {
-  const [W, [mean], photos] = [ui.data.W, ui.data.mean, ui.data.photos].map(unpack);
-  const [start, mixed, change] = ["Start", "Wx + μ", "A column of W"].map((t) =>
-    ui.panel(t, { pixels: ui.data.shape }),
-  );
-  const top = largest(W.map(largest));
+  const [W, [mean]] = [ui.data.W, ui.data.mean].map(unpack);
+  const photos = ui.data.photos ? unpack(ui.data.photos) : [];
+  const [start, mixed, change] = [
+    photos.length ? "Start" : "The mean μ",
+    "{imq W}{gaussian x} + μ",
+    "Column of {imq W}",
+  ].map((title) => ui.panel(title, { pixels: ui.data.shape }));
+  const top = largest(W.map(largest)) || 1;
   const picked = (/** @type {string} */ name) => Number(name.replace("photo", ""));
   ui.link = (state, changed) => {
     if (changed.startsWith("x")) state.column = changed.slice(1);
@@ -17,9 +21,9 @@ define("face-mixer", (ui) => {
   return (state) => {
     const code = W.map((_, m) => state[`x${m}`]);
     const face = mix(mean, W, code);
-    start.face(photos[picked(state.start)] ?? mean);
-    mixed.face(face);
-    change.face(W[state.column], "signed", top);
-    ui.say({ code, "mean brightness": sum(face) / face.length });
+    picture(start, photos[picked(state.start)] ?? mean, "grey", ui.data.greys);
+    picture(mixed, face, "grey", ui.data.greys);
+    picture(change, W[state.column], "signed", { top });
+    ui.say({ "mean brightness": sum(face) / face.length });
   };
 });

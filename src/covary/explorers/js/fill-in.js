@@ -1,9 +1,11 @@
 import { define } from "./core/explorer.js";
-import { clamp, dot, unpack, upTo, whitener } from "./core/maths.js";
+import { picture } from "./core/images.js";
+import { clamp, dot, linspace, unpack, upTo, whitener } from "./core/maths.js";
+import { apart, pointerOf } from "./core/pointer.js";
 import { handle, moved } from "./core/rings.js";
 
 define("fill-in", (ui) => {
-  const { W, mean: packedMean, logNoise, photos: packedPhotos, cells, shape } = ui.data;
+  const { W, mean: packedMean, logNoise, photos: packedPhotos, cells, shape, greys } = ui.data;
   const [columns, [mean], photos] = [W, packedMean, packedPhotos].map(unpack);
   const psi = unpack(logNoise)[0].map(Math.exp);
   const rows = mean.map((_, d) => columns.map((column) => column[d]));
@@ -16,21 +18,47 @@ define("fill-in", (ui) => {
     (title) => ui.panel(title, { pixels: shape }),
   );
 
-  /** @param {number[]} pixel */
-  function paint(pixel) {
+  /** The squares that the brush covers at a pixel. @param {number[]} pixel */
+  function under(pixel) {
     const [x, y] = square(pixel);
     const near = (/** @type {number} */ at) => [-1, 0, 1].map((i) => clamp(at + i, 0, cells - 1));
-    const fresh = near(y).flatMap((row) => near(x).map((column) => row * cells + column));
-    ui.state.brush = pixel;
-    ui.set("painted", [...new Set([...ui.state.painted, ...fresh])]);
+    return near(y).flatMap((row) => near(x).map((column) => row * cells + column));
   }
-  handle(ui, shown, "Brush, where Enter paints", "brush").onclick = (event) => {
-    if (event.detail === 0) paint(ui.state.brush);
+  /** @param {number[][]} path pixels */
+  function paint(path) {
+    ui.state.brush = path.at(-1);
+    ui.set("painted", [...new Set([...ui.state.painted, ...path.flatMap(under)])]);
+  }
+  /** Paint all the way between two spots, however few events a quick stroke sends.
+   * @param {number[]} from @param {number[]} to */
+  function stroke(from, to) {
+    const spots = linspace(0, 1, 2 + Math.ceil(apart(from, to)))
+      .map((t) => from.map((x, axis) => x + t * (to[axis] - x)))
+      .filter((spot) => shown.holds(spot));
+    if (spots.length) paint(spots.map((spot) => moved(ui, "brush", shown.locate(spot))));
+  }
+  handle(ui, shown, "Brush, where Enter paints", "brush").onclick = (event) =>
+    event.detail === 0 && paint([ui.state.brush]); // by key
+  const take = (/** @type {number[]} */ last) => (/** @type {number[]} */ spot) => {
+    stroke(last, spot);
+    last = spot;
   };
+  // A drag paints, even from the ring.
+  Object.assign(pointerOf(shown), { grips: [{ take }] }).tap = (spot) => stroke(spot, spot);
   shown.frame.style.touchAction = "none";
-  shown.frame.onpointerdown = shown.frame.onpointermove = (event) => {
-    if (event.buttons === 1 && shown.holds(event)) paint(moved(ui, "brush", shown.locate(event)));
-  };
+  ui.stage.classList.add("cx-painting");
+
+  /** Lay paint over the pixels of one square. @param {number} index */
+  function cover(index) {
+    const edges = (/** @type {number} */ at, /** @type {number} */ side) =>
+      [at, at + 1].map((k) => Math.ceil((k * side) / cells) - 0.5);
+    const [[a, b], [c, d]] = [edges(index % cells, wide), edges(Math.floor(index / cells), tall)];
+    const [[left, top], [right, bottom]] = [shown.place([a, c]), shown.place([b, d])].map((spot) =>
+      spot.map((x) => Math.round(x * devicePixelRatio) / devicePixelRatio),
+    );
+    shown.pen.fillStyle = ui.look.colours.other;
+    shown.pen.fillRect(left, top, right - left, bottom - top);
+  }
   ui.button("Clear", () => ui.set("painted", []));
 
   return ({ photo, painted }) => {
@@ -59,9 +87,10 @@ define("fill-in", (ui) => {
         sd[d] = Math.sqrt(dot(link, link) + psi[d]);
         return guess[d] - y[d];
       });
-    shown.face(y.map((value, d) => (hidden[d] ? 1 : value)));
-    filled.face(guess);
-    unsure.face(sd, "positive", 0.25);
+    picture(shown, y, "grey", greys);
+    painted.forEach(cover);
+    picture(filled, guess, "grey", greys);
+    picture(unsure, sd, "positive", { top: (greys.top - greys.low) / 4 });
     const count = Math.max(errors.length, 1);
     ui.say({
       "pixels hidden": errors.length,

@@ -11,7 +11,7 @@ define("match-wae", (ui) => {
     const yours = (/** @type {number} */ r) => ui.f.family({ ...params, r });
     for (const panel of [near.clear([0, 10], [0, 1.5]), far.clear([0.1, 100], [1e-4, 2])]) {
       panel.curve(wae, "wae", { width: 7, alpha: 0.55, label: "WAE" });
-      panel.curve(yours, "imq", { dash: true, label: "height · (1 + r²/s²)^−β" });
+      panel.curve(yours, "imq", { dash: true, label: "height · (1 + r²/s²)^(−β)" });
     }
     const gap = largest(linspace(0, 10, 101).map((r) => yours(r) - wae(r)));
     ui.say({

@@ -1,6 +1,6 @@
 import { define } from "./core/explorer.js";
 import { largest, linspace } from "./core/maths.js";
-import { handle } from "./core/rings.js";
+import { anywhere, handle, moved } from "./core/rings.js";
 
 define("mmd", (ui) => {
   /** @type {{target: number[], others: number[]}} */
@@ -9,6 +9,8 @@ define("mmd", (ui) => {
   const heights = ui.panel("MMD², biased", { x: "position of the point", y: "MMD²" });
   const pulls = ui.panel("Pull on the point", { x: "position of the point", y: "−slope of MMD²" });
   handle(ui, heights, "The point", "point");
+  for (const panel of [heights, pulls])
+    anywhere(panel, (point) => ui.set("point", moved(ui, "point", point)));
   const grid = linspace(-10, 10, 161);
 
   return ({ point: [at], half }) => {
@@ -37,7 +39,7 @@ define("mmd", (ui) => {
     );
     heights.dots(
       [...others, at].map((x) => [x, 0]),
-      "imq",
+      "ink",
     );
     /** @type {Record<string, number>} */
     const values = {};
@@ -45,14 +47,15 @@ define("mmd", (ui) => {
       heights.line(
         grid.map((z) => [z, mmd2(z)]),
         name,
+        { label },
       );
       pulls.line(pullCurve, name, { label });
       heights.dots([[at, mmd2(at)]], name);
       pulls.dots([[at, pull(at)]], name);
       Object.assign(values, { [`${label} MMD²`]: mmd2(at), [`${label} pull`]: pull(at) });
     }
-    heights.explain("sample", `5px dotted ${ui.look.colours.imq}`);
-    heights.explain("target", `5px dotted ${ui.look.colours.grey}`);
-    ui.say({ position: at, ...values });
+    heights.explain("sample", "ink");
+    heights.explain("target", "grey");
+    ui.say(values);
   };
 });

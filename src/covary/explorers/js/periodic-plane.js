@@ -1,14 +1,16 @@
 import { define } from "./core/explorer.js";
+import { image, matrix } from "./core/images.js";
 import { dot, linspace } from "./core/maths.js";
-import { handle } from "./core/rings.js";
+import { anywhere, handle, moved } from "./core/rings.js";
 
 define("periodic-plane", (ui) => {
   const map = ui.panel("k between O and each point", { x: "x₁", y: "x₂", square: true });
-  const table = ui.panel("The Gram matrix", { square: true });
+  const table = ui.panel("The Gram matrix", { cells: true });
   const { fixed, weights, reach } = ui.data;
   const axis = linspace(-reach, reach, 121);
   const names = ["O", "P", "Q"];
   handle(ui, map, "Point Q", "point");
+  anywhere(map, (point) => ui.set("point", moved(ui, "point", point)));
 
   return ({ form, length, point }) => {
     /** @param {number[]} a @param {number[]} b */
@@ -22,11 +24,12 @@ define("periodic-plane", (ui) => {
     );
 
     const values = axis.flatMap((down) => axis.map((across) => k(fixed[0], [across, -down])));
-    map.clear([-reach, reach], [-reach, reach]).image(values, axis.length, "positive");
-    map.line([...corners, corners[0]], "gaussian");
-    map.dots(corners, "gaussian", 9);
-    corners.forEach((corner, i) => map.text(corner, names[i], "#000"));
-    table.matrix(K, [names, names], 1);
+    map.clear([-reach, reach], [-reach, reach]);
+    image(map, values, axis.length, "positive", { smooth: true });
+    map.line([...corners, corners[0]], "wrong");
+    map.dots(corners, "wrong", 8);
+    corners.forEach((corner, i) => map.text(corner, names[i], "paper"));
+    matrix(table, K, [names, names], 1);
     ui.say({
       "variance of f(P) + f(Q) − 2f(O)": variance,
       verdict: variance < -ui.data.rounding ? "negative, so this is no kernel" : "possible",

@@ -21,7 +21,8 @@ define("porting", (ui) => {
     panel.line(path(original), "gaussian", { width: 8, alpha: 0.55, label: "original" });
     panel.line(path(converted), "ink", { dash: true, label: "converted" });
     panel.line(path(copied), "wrong", { label: "copied" });
-    panel.dots(seen, "ink", 4.5);
+    panel.dots(seen, "ink", 2.5);
+    panel.explain("data", "ink");
     ui.say({
       [`converted ${ui.data.keys[target]}`]: value,
       "largest error if copied": largest(copied.map((y, i) => y - original[i])),

@@ -1,17 +1,20 @@
 import { define } from "./core/explorer.js";
+import { image, matrix } from "./core/images.js";
 import { dot, sum, turned, upTo } from "./core/maths.js";
+import { dial } from "./core/rings.js";
 
 define("rotation", (ui) => {
   /** @type {number[][]} */
   const W = ui.data.W;
   const names = W.map((_, d) => String(d + 1));
-  const plane = ui.panel("Rows of W", {
+  const plane = ui.panel("Rows of {imq W}", {
     x: "unrotated factor 1",
     y: "unrotated factor 2",
     square: true,
   });
-  const table = ui.panel("Loadings WR", { x: "factor", y: "test", square: true });
-  const shared = ui.panel("Shared covariance", { x: "test", y: "test", square: true });
+  const table = ui.panel("Loadings {imq W}R", { x: "factor", y: "test", cells: true });
+  const shared = ui.panel("Shared covariance", { x: "test", y: "test", cells: true });
+  dial(ui, plane, "angle");
 
   /** The variance of each column's squares, with rows at unit length. @param {number} angle */
   function criterion(angle) {
@@ -27,12 +30,12 @@ define("rotation", (ui) => {
   return ({ angle }) => {
     const L = W.map((row) => turned(row, angle));
     plane.clear([-1.2, 1.2], [-1.2, 1.2]).cross(angle);
-    W.forEach((row, d) => plane.arrow([0, 0], row, d < 3 ? "imq" : "other"));
-    plane.explain("tests 1–3", `2px solid ${ui.look.colours.imq}`);
-    plane.explain("tests 4–6", `2px solid ${ui.look.colours.other}`);
-    table.matrix(L, [["1", "2"], names], 1);
+    for (const row of W) plane.arrow([0, 0], row, "imq");
+    plane.text([W[2][0] + 0.3, W[2][1] + 0.14], "tests 1–3");
+    plane.text([W[4][0] - 0.05, W[4][1] - 0.17], "tests 4–6");
+    matrix(table, L, [["1", "2"], names], 1);
     const C = L.flatMap((a) => L.map((b) => dot(a, b)));
-    shared.clear([0, W.length], [W.length, 0], [names, names]).image(C, W.length, "signed");
+    image(shared.clear([0, W.length], [W.length, 0], [names, names]), C, W.length, "signed");
     ui.say({ "row 1": L[0], "row 1 · row 4": C[3], "varimax criterion": criterion(angle) });
   };
 });

@@ -1,7 +1,9 @@
 import { define } from "./core/explorer.js";
+import { bead } from "./core/rings.js";
 
 define("sigma-gamma", (ui) => {
   const panel = ui.panel("One kernel, two names", { x: "distance r", y: "k" });
+  bead(ui, panel, "length", () => ui.f.byLength({ r: 1, length: 1 }));
   ui.link = (state, changed) => {
     const other = changed === "gamma" ? "length" : "gamma";
     state[other] = Number(ui.f[other](state).toPrecision(12));
@@ -20,6 +22,7 @@ define("sigma-gamma", (ui) => {
       label: "exp(−r²/2σ²)",
     });
     panel.curve((r) => ui.f.byGamma({ r, gamma }), "ink", { dash: true, label: "exp(−γr²)" });
+    panel.dots([[length, ui.f.byLength({ r: length, length })]], "ink");
     ui.say({
       σ: length,
       "γ = 1/(2σ²)": gamma,

@@ -1,4 +1,5 @@
 import { define } from "./core/explorer.js";
+import { matrix } from "./core/images.js";
 import { dot, largest, sum } from "./core/maths.js";
 
 /** The largest eigenvalue of a positive matrix, and its eigenvector, by repeated squaring.
@@ -24,8 +25,8 @@ define("units", (ui) => {
   const w = ui.data.w;
   const names = ["y₁", "y₂", "y₃"];
   const methods = ["PCA", "PPCA", "FA"];
-  const data = ui.panel("Covariance of the data", { square: true });
-  const table = ui.panel("Standardised loadings", { square: true });
+  const data = ui.panel("Covariance of y", { cells: true });
+  const table = ui.panel("Standardised {imq W}", { cells: true });
 
   return ({ scale, noise }) => {
     const [unit, psi] = [
@@ -47,8 +48,8 @@ define("units", (ui) => {
       ];
       return squares.map((square) => Math.sqrt(square / row[d]));
     });
-    data.matrix(S, [names, names], largest(S.flat()));
-    table.matrix(L, [methods, names], 1);
+    matrix(data, S, [names, names], largest(S.flat()));
+    matrix(table, L, [methods, names], 1);
     ui.say(Object.fromEntries(methods.map((name, m) => [name, L.map((row) => row[m])])));
   };
 });

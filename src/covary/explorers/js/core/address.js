@@ -15,7 +15,7 @@ function toLink(control, value) {
 /** The setting that a link means, or undefined if the control cannot have it.
  * @param {Control} control @param {any} value @returns {any} */
 function fromLink(control, value) {
-  const { type, low, high, options, lengths } = control;
+  const { type, low, high, options, lengths, only } = control;
   if (type === "number" && Array.isArray(value)) {
     const numbers = value.map((x) => fromLink(control, x));
     return numbers.length > 1 && numbers.every((x) => typeof x === "number") ? numbers : undefined;
@@ -30,7 +30,7 @@ function fromLink(control, value) {
       ? typeof value === "string" && Object.hasOwn(options, value)
       : type === "list"
         ? Array.isArray(value) && lengths.includes(value.length) && value.every(inRange)
-        : inRange(value);
+        : (only?.includes(value) ?? inRange(value));
   return allowed ? value : undefined;
 }
 

@@ -1,7 +1,7 @@
 // An explorer: state, controls, panels and read-outs.
 import { addressWith, decode, encode, readAddress, writeAddress } from "./address.js";
 import { build } from "./controls.js";
-import { add, renew } from "./dom.js";
+import { add, renew, typeset } from "./dom.js";
 import { format } from "./maths.js";
 import { Panel } from "./panel.js";
 
@@ -61,26 +61,26 @@ export class Explorer {
     this.root = add(host, "div", { className: "cx-live" });
     // JupyterLab would take the arrow keys for its own shortcuts.
     this.root.addEventListener("keydown", (event) => event.stopPropagation());
-    add(this.root, "p", { className: "cx-hint", textContent: spec.hint });
+    typeset(add(this.root, "p", { className: "cx-hint" }), spec.hint);
     this.notice = add(this.root, "p", {
       className: "cx-notice",
       textContent: "The settings in this link could not be read, so these are the defaults.",
     });
-    // Sticky controls stay within this box, and so off the hint.
-    const box = add(this.root, "div");
-    this.stage = add(box, "div", { className: "cx-stage" });
-    const form = add(box, "div", { className: "cx-controls" });
-    for (const control of this.controls) {
+    this.stage = add(this.root, "div", { className: "cx-stage" });
+    const form = (this.form = add(this.root, "div", { className: "cx-controls" }));
+    for (const control of this.controls.filter(({ label }) => label)) {
       this.followers.push(build(form, control, (value) => this.set(control.name, value)));
     }
     this.readouts = add(this.root, "div", { className: "cx-readouts", ariaLive: "polite" });
     /** @type {HTMLElement} */
     this.buttons = add(this.root, "div", { className: "cx-buttons" });
+    this.status = add(this.buttons, "span", { className: "cx-status", role: "status" });
     this.copyBox = add(this.root, "textarea", {
       readOnly: true,
       hidden: true,
       ariaLabel: "Text to copy",
     });
+    if (spec.credit) add(this.root, "p", { className: "cx-credit", textContent: spec.credit });
     this.button("Reset", () => {
       this.open(null);
       this.update();
@@ -88,9 +88,9 @@ export class Explorer {
     this.button("Copy link", () => {
       const link = addressWith(this.key, encode(this.controls, this.state));
       link.hash = host.id;
-      this.copy(link.href);
+      this.copy(link.href, "Link");
     }).className = "cx-share";
-    for (const end of ["click", "pointerup", "keyup"])
+    for (const end of ["click", "pointerup", "keyup", "change"])
       this.root.addEventListener(end, () => this.save());
     form.addEventListener("input", ({ target }) => {
       if (/** @type {HTMLInputElement} */ (target).type !== "range") this.save();
@@ -137,6 +137,7 @@ export class Explorer {
 
   update() {
     this.copyBox.hidden = true;
+    this.status.textContent = "";
     this.draw(this.state);
     for (const { legend, key } of this.panels) renew(legend, key);
     for (const follow of this.followers) follow(this.state);
@@ -148,6 +149,8 @@ export class Explorer {
     const theme = red > 128 ? "dark" : "light";
     this.root.style.colorScheme = theme;
     this.look.colours = this.palettes[theme];
+    for (const [name, colour] of Object.entries(this.look.colours))
+      this.root.style.setProperty(`--cx-${name}`, colour);
     for (const panel of this.panels) panel.resize();
     this.update();
   }
@@ -163,12 +166,17 @@ export class Explorer {
     return add(this.buttons, "button", { type: "button", textContent, onclick });
   }
 
-  /** Show the text selected, and put it on the clipboard if the browser allows.
-   * @param {string} value */
-  copy(value) {
-    const rows = value.split("\n").length + 1;
-    Object.assign(this.copyBox, { value, rows, hidden: false }).select();
-    navigator.clipboard?.writeText(value).catch(() => {});
+  /** Put text on the clipboard, and say so. Where the browser forbids that, show it selected.
+   * @param {string} value @param {string} what */
+  async copy(value, what) {
+    Object.assign(this.copyBox, { value, rows: value.split("\n").length + 1 });
+    try {
+      await navigator.clipboard.writeText(value);
+      this.status.textContent = `${what} copied.`;
+    } catch {
+      this.status.textContent = "This browser did not let the page copy. Copy the text below.";
+      Object.assign(this.copyBox, { hidden: false }).select();
+    }
   }
 
   /** Replace the read-outs. Pass as text a number that is truly tiny, such as a kernel's tail.
@@ -215,14 +223,13 @@ export function define(kind, setUp) {
       const restore = (/** @type {PageTransitionEvent} */ event) => {
         if (event.persisted) setTimeout(() => ui.update());
       };
-      let width = this.clientWidth;
       const size = new ResizeObserver(() => {
-        if (width !== this.clientWidth) requestAnimationFrame(refresh);
-        width = this.clientWidth;
+        const stale = ui.panels.some(({ frame, width }) => ![0, width].includes(frame.clientWidth));
+        if (stale) requestAnimationFrame(refresh);
       });
       const theme = new MutationObserver(refresh);
       const media = ["(prefers-color-scheme: dark)", "print"].map((query) => matchMedia(query));
-      size.observe(this);
+      for (const { frame } of ui.panels) size.observe(frame);
       theme.observe(document.body, { attributeFilter: ["data-theme", "data-jp-theme-light"] });
       for (const query of media) query.addEventListener("change", refresh);
       addEventListener("popstate", follow);

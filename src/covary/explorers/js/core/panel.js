@@ -1,17 +1,26 @@
-// One canvas with axes: curves, marks, heat maps and images, in the data's coordinates.
-import { add } from "./dom.js";
+// One canvas with axes, and its curves and marks, in the data's coordinates.
+import { add, typeset } from "./dom.js";
 import { clamp, format, linspace, turned, upTo } from "./maths.js";
 
 /** @typedef {{colours: Record<string, string>, maps: Record<string, number[][]>}} Look */
 /** @typedef {{dash?: boolean, width?: number, alpha?: number, label?: string}} Stroke */
-/** A panel with `pixels`, an image's height and width, has no axes.
- * @typedef {{x?: string, y?: string, log?: boolean, square?: boolean, pixels?: number[]}} Layout */
+/** A panel with `pixels`, an image's height and width, has no axes. One with `cells` has names
+ * on its axes. These two, and any that is `small`, share a row even on a phone. There a
+ * `flat` square gives up its shape to save height, and a `tall` plot keeps its height.
+ * @typedef {{x?: string, y?: string, log?: boolean, square?: boolean, small?: boolean,
+ *   flat?: boolean, tall?: boolean, cells?: boolean, pixels?: number[]}} Layout */
 
-/** Round values for an axis. @param {number[]} range @param {boolean} log */
-function ticks(range, log) {
+/** The greatest height of a plot, and of a square or an image, by how the page lays them out. */
+const TALLEST = { beside: [230, 290], stacked: [135, 215] };
+/** A stage narrower than this holds one plot to a row. */
+const NARROW = 450;
+
+/** Round values for an axis, with no more than `most` steps between its ends.
+ * @param {number[]} range @param {boolean} log @param {number} most */
+function ticks(range, log, most) {
   const [low, high] = range.map((end) => (log ? Math.log10(end) : end)).sort((a, b) => a - b);
-  const power = 10 ** Math.floor(Math.log10((high - low) / 5));
-  const round = [1, 2, 5, 10].map((m) => m * power).find((s) => (high - low) / s <= 5.5) ?? power;
+  const power = 10 ** Math.floor(Math.log10((high - low) / most));
+  const round = [1, 2, 5, 10].map((m) => m * power).find((s) => (high - low) / s <= most) ?? power;
   const step = log ? Math.ceil(round) : round;
   const first = Math.ceil(low / step - 1e-9);
   const values = upTo(Math.floor(high / step + 1e-9) - first + 1).map((i) => (first + i) * step);
@@ -21,37 +30,46 @@ function ticks(range, log) {
 export class Panel {
   /** @param {Element} parent @param {string} title @param {Layout} layout @param {Look} look */
   constructor(parent, title, layout, look) {
-    const box = add(parent, "div", { className: `cx-panel${layout.pixels ? " cx-small" : ""}` });
-    add(box, "div", { className: "cx-title", textContent: title });
-    this.frame = add(box, "div", { className: "cx-frame" });
-    this.canvas = add(this.frame, "canvas", { role: "img", ariaLabel: title });
-    this.legend = add(box, "div", { className: "cx-key" });
+    const small = layout.small || layout.cells || layout.pixels;
+    this.stage = parent;
+    this.box = add(parent, "div", { className: `cx-panel${small ? " cx-small" : ""}` });
+    const ariaLabel = typeset(add(this.box, "div", { className: "cx-title" }), title).textContent;
+    this.frame = add(this.box, "div", { className: "cx-frame" });
+    this.canvas = add(this.frame, "canvas", { role: "img", ariaLabel });
+    this.legend = add(this.box, "div", { className: "cx-key" });
     /** The legend of the drawing in hand. */
     this.key = document.createElement("div");
     // This hint keeps the canvas off the graphics card, which is quicker for small drawings.
     const pen = this.canvas.getContext("2d", { willReadFrequently: true });
     this.pen = /** @type {CanvasRenderingContext2D} */ (pen);
-    this.tile = document.createElement("canvas");
     this.layout = layout;
     this.look = look;
     this.area = { left: 0, top: 0, width: 1, height: 1 };
     this.xs = [0, 1];
     this.ys = [0, 1];
+    this.margin = 0;
     this.width = 0;
     this.height = 0;
-    /** Whether the pointer has travelled since it was last pressed here. */
-    this.dragged = false;
   }
 
   /** Fit the canvas to its box, with one canvas pixel to a pixel of the screen. */
   resize() {
-    const { pixels, square } = this.layout;
-    const [left, right, top, bottom] = pixels ? [0, 0, 0, 0] : [52, 12, 8, 38];
-    this.width = Math.max(this.frame.clientWidth, 100);
+    // JupyterLab hides the page for a moment when its theme changes. The last size still holds.
+    if (this.width && !this.frame.clientWidth) return;
+    const { x, y, pixels, square, cells, tall, flat } = this.layout;
+    const [names, below] = [(cells ? 22 : square ? 34 : 46) + (y ? 14 : 0), x ? 38 : 22];
+    const [left, right, top, bottom] = pixels ? [0, 0, 0, 0] : [names, cells ? 0 : 12, 8, below];
+    const stacked = this.stage.clientWidth < NARROW;
+    const shape = pixels ?? ((square && !(flat && stacked)) || cells ? [1, 1] : undefined);
+    const [plot, large] = TALLEST[stacked ? "stacked" : "beside"];
+    const side = cells && stacked ? plot : large;
+    this.width = this.frame.clientWidth || NARROW;
     const room = this.width - left - right;
-    const [tall, wide] = pixels ?? [1, 1];
-    const width = room * Math.min(wide / tall, 1);
-    const height = square || pixels ? (width * tall) / wide : clamp(0.75 * width, 150, 240);
+    const width = shape ? Math.min(room, (side * shape[1]) / shape[0]) : room;
+    const height = shape
+      ? (width * shape[0]) / shape[1]
+      : Math.min(0.75 * width, tall ? side : plot);
+    this.margin = left;
     this.area = { left: left + (room - width) / 2, top, width, height };
     this.height = top + height + bottom;
     this.canvas.width = Math.round(this.width * devicePixelRatio);
@@ -71,21 +89,27 @@ export class Panel {
     return [left + clamp(u, -50, 50) * width, top + (1 - clamp(v, -50, 50)) * height];
   }
 
-  /** How far across and up the axes a pointer is, from 0 to 1. @param {MouseEvent} event */
-  shares(event) {
+  /** Where a pointer is, in canvas coordinates. @param {MouseEvent} event */
+  spot(event) {
     const box = this.canvas.getBoundingClientRect();
+    const scale = this.width / box.width; // a slide show may magnify the page
+    return [(event.x - box.left) * scale, (event.y - box.top) * scale];
+  }
+
+  /** How far across and up the axes a spot is, from 0 to 1. @param {number[]} spot */
+  shares([x, y]) {
     const { left, top, width, height } = this.area;
-    return [(event.x - box.left - left) / width, 1 - (event.y - box.top - top) / height];
+    return [(x - left) / width, 1 - (y - top) / height];
   }
 
-  /** Whether a pointer is within the axes. @param {MouseEvent} event */
-  holds(event) {
-    return this.shares(event).every((share) => share >= 0 && share <= 1);
+  /** Whether a spot is within the axes. @param {number[]} spot */
+  holds(spot) {
+    return this.shares(spot).every((share) => share >= 0 && share <= 1);
   }
 
-  /** The data coordinates of a pointer, on linear axes. @param {MouseEvent} event */
-  locate(event) {
-    const [u, v] = this.shares(event).map((share) => clamp(share, 0, 1));
+  /** From canvas to data coordinates, on linear axes. @param {number[]} spot */
+  locate(spot) {
+    const [u, v] = this.shares(spot).map((share) => clamp(share, 0, 1));
     return [this.xs[0] + u * (this.xs[1] - this.xs[0]), this.ys[0] + v * (this.ys[1] - this.ys[0])];
   }
 
@@ -102,7 +126,8 @@ export class Panel {
     pen.textBaseline = "middle";
     pen.fillStyle = this.look.colours.ink;
     (layout.pixels ? [] : [xs, ys]).forEach((range, axis) => {
-      const marks = names[axis]?.map((_, i) => i + 0.5) ?? ticks(range, !!layout.log);
+      const most = Math.min(5.5, [area.width / 26, area.height / 20][axis]);
+      const marks = names[axis]?.map((_, i) => i + 0.5) ?? ticks(range, !!layout.log, most);
       pen.textAlign = axis ? "right" : "center";
       marks.forEach((mark, i) => {
         const ends = [0, 1].map((end) => (axis ? [xs[end], mark] : [mark, ys[end]]));
@@ -114,7 +139,7 @@ export class Panel {
     pen.textAlign = "center";
     pen.fillText(layout.x ?? "", area.left + area.width / 2, this.height - 8);
     pen.rotate(-Math.PI / 2);
-    pen.fillText(layout.y ?? "", -area.top - area.height / 2, 7);
+    pen.fillText(layout.y ?? "", -area.top - area.height / 2, area.left - this.margin + 7);
     pen.rotate(Math.PI / 2);
     pen.save();
     pen.beginPath();
@@ -143,15 +168,14 @@ export class Panel {
       pen.stroke();
     };
     this.trace(points, paint, alpha);
-    if (label)
-      this.explain(label, `${Math.min(width, 5)}px ${dash ? "dashed" : "solid"} ${strokeStyle}`);
+    if (label) this.explain(label, colour, `${Math.min(width, 5)}px ${dash ? "dashed" : "solid"}`);
   }
 
-  /** Add an entry to the legend. @param {string} label @param {string} border */
-  explain(label, border) {
+  /** Add an entry to the legend. @param {string} label @param {string} colour */
+  explain(label, colour, border = "5px dotted") {
     const entry = add(this.key, "span");
-    add(entry, "i").style.borderTop = border;
-    entry.append(label);
+    add(entry, "i").style.borderTop = `${border} ${this.look.colours[colour]}`;
+    typeset(entry, label);
   }
 
   /** A function across the whole x axis.
@@ -206,8 +230,8 @@ export class Panel {
     [0, 90].forEach((quarter, m) => {
       const along = (/** @type {number} */ t, aside = 0) =>
         turned([t * reach, aside * reach], -degrees - quarter);
-      this.line([along(-2), along(2)], "ink", { dash: true, width: 1 });
-      this.text(along(0.87, 0.1), `x${"₁₂"[m]}`);
+      this.line([along(-2), along(2)], "gaussian", { dash: true, width: 1.5 });
+      this.text(m ? along(0.86, 0.22) : along(0.9, 0.12), `x${"₁₂"[m]}`);
     });
   }
 
@@ -216,50 +240,5 @@ export class Panel {
     const [x, y] = this.place(point);
     this.pen.fillStyle = this.look.colours[colour] ?? colour;
     this.pen.fillText(text, x, y);
-  }
-
-  /** Fill the axes with cells, the first row on top. Any map but grey gets a colour bar.
-   * @param {number[]} values @param {number} columns @param {string} map @param {number} top */
-  image(values, columns, map, top = 1) {
-    const stops = this.look.maps[map];
-    const low = map === "signed" ? -top : 0;
-    const picture = new ImageData(columns, values.length / columns);
-    const bytes = picture.data.fill(255);
-    for (let i = 0; i < values.length; i++) {
-      if (Number.isNaN(values[i])) throw new RangeError("Cannot colour NaN.");
-      const at = clamp((values[i] - low) / (top - low), 0, 1) * (stops.length - 1);
-      const stop = Math.floor(at);
-      const below = stops[stop];
-      const above = stops[Math.ceil(at)];
-      for (let c = 0; c < 3; c++) bytes[4 * i + c] = below[c] + (at - stop) * (above[c] - below[c]);
-    }
-    Object.assign(this.tile, { width: picture.width, height: picture.height });
-    this.tile.getContext("2d")?.putImageData(picture, 0, 0);
-    this.pen.imageSmoothingEnabled = false;
-    this.pen.drawImage(this.tile, this.area.left, this.area.top, this.area.width, this.area.height);
-    if (map === "grey") return;
-    const bar = add(this.key, "span", { textContent: format(low, 2) });
-    add(bar, "b").style.background = `linear-gradient(90deg, ${stops.map((rgb) => `rgb(${rgb})`)})`;
-    bar.append(format(top, 2));
-  }
-
-  /** A picture on axes that count pixels from the top left.
-   * @param {number[]} pixels @param {string} map @param {number} [top] */
-  face(pixels, map = "grey", top) {
-    const [tall, wide] = this.layout.pixels ?? [];
-    this.clear([-0.5, wide - 0.5], [tall - 0.5, -0.5]).image(pixels, wide, map, top);
-  }
-
-  /** A small signed matrix with its numbers.
-   * @param {number[][]} rows @param {string[][]} names of columns and of rows @param {number} top */
-  matrix(rows, names, top) {
-    this.clear([0, rows[0].length], [rows.length, 0], names);
-    this.image(rows.flat(), rows[0].length, "signed", top);
-    rows.forEach((row, i) =>
-      row.forEach((value, j) => {
-        const text = format(Number(value.toFixed(2)));
-        this.text([j + 0.5, i + 0.5], text, Math.abs(value) > 0.62 * top ? "#fff" : "#000");
-      }),
-    );
   }
 }

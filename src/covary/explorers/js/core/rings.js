@@ -1,12 +1,11 @@
-// Rings that a pointer drags and the arrow keys move, each over one point of a list.
+// A ring marks whatever can be dragged: a point of a list, a slider's value, or a pair of axes.
 import { add } from "./dom.js";
-import { clamp } from "./maths.js";
+import { clamp, turned } from "./maths.js";
+import { apart, offSegment, pointerOf } from "./pointer.js";
+import { nearest, stopsOf } from "./stops.js";
 
 /** @typedef {import("./explorer.js").Explorer} Explorer */
 /** @typedef {import("./panel.js").Panel} Panel */
-
-/** The pixels by which a mouse and a finger wander during a click. */
-const SLIP = { mouse: 3, finger: 8 };
 
 /** The list with this point as entries 2i and 2i + 1, within its range and on its grid.
  * @param {Explorer} ui @param {string} name @param {number[]} point */
@@ -21,26 +20,39 @@ export function moved(ui, name, point, i = 0) {
   return list;
 }
 
-/** A ring over point i of a list. `panel.dragged` tells a drag from a click.
- * @param {Explorer} ui @param {Panel} panel @param {string} label @param {string} name */
-export function handle(ui, panel, label, name, i = 0) {
-  const ariaLabel = `${label}: move with the arrow keys`;
-  const ring = add(panel.frame, "button", { type: "button", className: "cx-handle", ariaLabel });
-  const point = () => [ui.state[name][2 * i], ui.state[name][2 * i + 1] ?? 0];
-  /** @type {PointerEvent | undefined} */
-  let press;
-  // A drag that began elsewhere is none of this panel's business.
-  panel.frame.addEventListener("pointerenter", () => ([press, panel.dragged] = [undefined, false]));
-  panel.frame.addEventListener("pointerdown", (event) => {
-    [press, panel.dragged] = [event, false];
-    if (event.target === ring && event.button === 0) ring.setPointerCapture(event.pointerId);
+/** Keep a ring over a point, or hidden while there is none. In percentages, it also prints there.
+ * @param {Explorer} ui @param {Panel} panel @param {HTMLElement} ring
+ * @param {() => number[] | undefined} point */
+function keepOver(ui, panel, ring, point) {
+  ui.followers.push(() => {
+    ring.hidden = !point();
+    const [x, y] = panel.place(point() ?? [0, 0]);
+    ring.style.left = `${(100 * x) / panel.width}%`;
+    ring.style.top = `${(100 * y) / panel.height}%`;
   });
-  panel.frame.addEventListener("pointermove", (event) => {
-    if (!press || !event.buttons) return;
-    const slip = event.pointerType === "mouse" ? SLIP.mouse : SLIP.finger;
-    panel.dragged ||= Math.hypot(event.x - press.x, event.y - press.y) > slip;
-    if (panel.dragged && ring.hasPointerCapture(event.pointerId))
-      ui.set(name, moved(ui, name, panel.locate(event), i));
+}
+
+/** What a drag does to a point that was taken a little off centre, so that it does not jump.
+ * @param {Panel} panel @param {number[]} point @param {number[]} from
+ * @param {(point: number[]) => void} put @returns {(spot: number[]) => void} */
+export function carry(panel, point, from, put) {
+  const centre = panel.place(point);
+  return (spot) => put(panel.locate(spot.map((x, axis) => x + centre[axis] - from[axis])));
+}
+
+/** A ring over point i of a list, which the arrow keys move too. With a `tail`, the whole
+ * arrow from there can be taken.
+ * @param {Explorer} ui @param {Panel} panel @param {string} label @param {string} name
+ * @param {{i?: number, tail?: number[]}} options */
+export function handle(ui, panel, label, name, { i = 0, tail } = {}) {
+  const ariaLabel = `${label}: move with the arrow keys`;
+  const className = "cx-ring cx-handle";
+  const ring = add(panel.frame, "button", { type: "button", className, ariaLabel });
+  const point = () => [ui.state[name][2 * i], ui.state[name][2 * i + 1] ?? 0];
+  const put = (/** @type {number[]} */ to) => ui.set(name, moved(ui, name, to, i));
+  pointerOf(panel).grips.push({
+    distance: (spot) => offSegment(spot, panel.place(tail ?? point()), panel.place(point())),
+    take: (from) => carry(panel, point(), from, put),
   });
   ring.onkeydown = (event) => {
     const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] }[
@@ -49,57 +61,65 @@ export function handle(ui, panel, label, name, i = 0) {
     if (!way) return;
     event.preventDefault();
     const step = (ui.control(name).step ?? 1) * (event.shiftKey ? 5 : 1);
-    const target = [panel.xs, panel.ys].map(([a, b], axis) =>
-      clamp(point()[axis] + Math.sign(b - a) * way[axis] * step, Math.min(a, b), Math.max(a, b)),
+    put(
+      [panel.xs, panel.ys].map(([a, b], axis) =>
+        clamp(point()[axis] + Math.sign(b - a) * way[axis] * step, Math.min(a, b), Math.max(a, b)),
+      ),
     );
-    ui.set(name, moved(ui, name, target, i));
   };
-  ui.followers.push(() => {
-    const [x, y] = panel.place(point());
-    Object.assign(ring.style, { left: `${x}px`, top: `${y}px` });
-  });
+  keepOver(ui, panel, ring, point);
   return ring;
 }
 
-/** A ring that follows the pointer across the panel, and goes back when the pointer leaves.
- * A click pins it, as do a drag, a key and a link. A click on the pinned cell lets it go.
- * @param {Explorer} ui @param {Panel} panel @param {string} label @param {string} name */
-export function cursor(ui, panel, label, name) {
-  const ring = handle(ui, panel, label, name);
-  let [chosen, pinned] = [ui.state[name], false];
-  ui.settle = (state) => {
-    chosen = state[name];
-    pinned = String(chosen) !== String(ui.control(name).value);
-  };
-  ui.link = (state, changed) => {
-    if (changed === name) [chosen, pinned] = [state[name], true];
-  };
-  ui.followers.push(() => ring.classList.toggle("cx-loose", !pinned));
+/** Let a tap or a sideways drag anywhere in the axes do something with that point.
+ * @param {Panel} panel @param {(point: number[]) => void} put */
+export function anywhere(panel, put) {
+  const go = (/** @type {number[]} */ spot) => put(panel.locate(spot));
+  pointerOf(panel).grips.push({ take: () => go });
+  pointerOf(panel).tap = go;
+}
 
-  /** @param {MouseEvent} event */
-  const under = (event) => moved(ui, name, panel.locate(event));
-  /** @param {number[]} point */
-  function visit(point) {
-    if (String(point) === String(ui.state[name])) return;
-    ui.state[name] = point;
-    ui.update();
+/** A ring that sets a slider, whose value is the x axis. The slider serves the keyboard.
+ * @param {Explorer} ui @param {Panel} panel @param {string} name
+ * @param {() => number | undefined} height at which the ring sits; undefined hides it */
+export function bead(ui, panel, name, height) {
+  const stops = stopsOf(ui.control(name));
+  const point = () => (height() === undefined ? undefined : [ui.state[name], height()]);
+  const put = (/** @type {number[]} */ [x]) => {
+    if (point()) ui.set(name, stops[nearest(stops, x)]);
+  };
+  pointerOf(panel).grips.push({
+    distance: (spot) => (point() ? apart(spot, panel.place(point() ?? [])) : Infinity),
+    take: (from) => carry(panel, point() ?? [], from, put),
+  });
+  anywhere(panel, put);
+  keepOver(ui, panel, add(panel.frame, "span", { className: "cx-ring" }), point);
+}
+
+/** Let a drag turn the axes that `panel.cross` draws. The slider `name` holds their angle.
+ * @param {Explorer} ui @param {Panel} panel @param {string} name */
+export function dial(ui, panel, name) {
+  const { low, high } = ui.control(name);
+  const along = (/** @type {number} */ t, quarter = 0) =>
+    turned([t * panel.xs[1], 0], -ui.state[name] - quarter);
+  /** @param {number[]} spot */
+  const bearing = (spot) => {
+    const [x, y] = panel.place([0, 0]);
+    return (Math.atan2(y - spot[1], spot[0] - x) * 180) / Math.PI;
+  };
+  /** @param {number[]} from */
+  function take(from) {
+    let [angle, last] = [ui.state[name], bearing(from)];
+    return (/** @type {number[]} */ spot) => {
+      angle += ((bearing(spot) - last + 540) % 360) - 180; // the short way round
+      last = bearing(spot);
+      ui.set(name, clamp(Math.round(angle), low, high));
+    };
   }
-  panel.frame.onpointermove = (event) => {
-    if (event.pointerType === "touch") return; // a finger is scrolling the page
-    const pressed = event.buttons === 1 && panel.holds(event);
-    if (pressed && panel.dragged) ui.set(name, under(event));
-    else if (!pinned) visit(panel.holds(event) ? under(event) : chosen);
-  };
-  panel.frame.onpointerleave = () => {
-    visit(chosen);
-    ui.save();
-  };
-  panel.frame.onclick = (event) => {
-    const byKey = event.detail === 0;
-    if (!byKey && (panel.dragged || !panel.holds(event))) return;
-    const point = byKey ? ui.state[name] : under(event);
-    pinned = !pinned || String(point) !== String(chosen);
-    ui.state[name] = chosen = point;
-    ui.update();
-  };
+  for (const quarter of [0, 90]) {
+    const end = (/** @type {number} */ t) => panel.place(along(t, quarter));
+    pointerOf(panel).grips.push({ distance: (spot) => offSegment(spot, end(-1), end(1)), take });
+  }
+  pointerOf(panel).grips.push({ take });
+  keepOver(ui, panel, add(panel.frame, "span", { className: "cx-ring" }), () => along(0.88, 90));
 }
