@@ -3,7 +3,10 @@
 import os
 import re
 import shutil
+import threading
+from contextlib import contextmanager
 from functools import cache
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 from bs4 import BeautifulSoup
@@ -53,3 +56,12 @@ def launch(playwright, **options):
     return playwright.chromium.launch(
         executable_path=found, args=["--disable-quic"], **options
     )
+
+
+@contextmanager
+def host(handler):
+    """The address of a server on this machine."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()

@@ -1,58 +1,82 @@
-"""The build, the preview, and the explorers in Chromium."""
+"""The build and the preview beside the last release's, and the explorers in Chromium."""
 
 import gzip
+import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import suppress
+from functools import cache
 
 import numpy as np
 import psutil
+import release
 from built import ROOT, SITE, explorer_pages, launch
 from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import duration
 
+_CLEAN = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+_LIGHT = ["preview", "--", "wae_kernel"]
 
-def _session(*arguments):
+
+def _session(root, *arguments):
     """The seconds that a nox session takes, and the most memory that its processes hold."""
     start, most = time.perf_counter(), 0
     with tempfile.TemporaryFile() as log:
         command = [sys.executable, "run.py", *arguments]
-        process = psutil.Popen(command, cwd=ROOT, stdout=log, stderr=subprocess.STDOUT)
+        process = psutil.Popen(
+            command, cwd=root, env=_CLEAN, stdout=log, stderr=subprocess.STDOUT
+        )
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 family = process.children(recursive=True)
                 most = max(most, sum(child.memory_info().rss for child in family))
-            time.sleep(0.5)
+            time.sleep(0.1)
         log.seek(0)
         assert process.returncode == 0, log.read().decode()[-3000:]
     return time.perf_counter() - start, most
 
 
+@cache
+def _checkouts():
+    """This checkout and the last release, each with its dependencies installed."""
+    old = ROOT / ".nox" / f"release-{release.COMMIT}"
+    if not (old / "run.py").exists():
+        release.check_out(old)
+    for root in (ROOT, old):
+        _session(root, *_LIGHT)
+    return ROOT, old
+
+
+def _row(work, arguments, rounds=1):
+    """The two checkouts take turns."""
+    runs = [[_session(root, *arguments) for root in _checkouts()] for _ in range(rounds)]
+    now, before = (statistics.median(run[side][0] for run in runs) for side in (0, 1))
+    return {
+        "work": work,
+        "now": duration(now),
+        release.COMMIT: duration(before),
+        "ratio": f"{now / before:.2f}",
+        "memory": " / ".join(f"{memory / 1e9:.1f} GB" for _, memory in runs[0]),
+    }
+
+
 def build():
-    _session("preview", "--", "wae_kernel")  # installs the dependencies
-    yield from _timed({"the whole book, from clean": ["docs"]})
+    yield _row("the whole book, from clean", ["docs"])
 
 
 def preview():
-    jobs = {"the first preview after a build": ["preview", "--", "wae_kernel"]}
-    for name in ("wae_kernel", "bayesian_loadings"):
-        jobs[f"a later one, of `{name}`"] = ["preview", "--", name]
-    for script in ROOT.glob("docs/lessons/*/*.rst"):
-        script.touch()  # as a build does
-    yield from _timed(jobs)
-
-
-def _timed(jobs):
-    for work, arguments in jobs.items():
-        seconds, memory = _session(*arguments)
-        yield {
-            "work": work,
-            "time": duration(seconds),
-            "memory": f"{memory / 1e9:.1f} GB",
-        }
+    for root in _checkouts():
+        for page in root.glob("docs/lessons/*/*.rst"):
+            page.touch()  # as a build does
+    yield _row("the first preview after a build, of `wae_kernel`", _LIGHT)
+    yield _row("a later one", _LIGHT, rounds=5)
+    yield _row(
+        "a later one, of `bayesian_loadings`", ["preview", "--", "bayesian_loadings"]
+    )
 
 
 # Reading a pixel back makes the browser finish the drawing before the clock stops.

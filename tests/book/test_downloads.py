@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import venv
@@ -17,8 +18,9 @@ DOWNLOADS = SITE / "downloads"
 each_lesson = pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.stem)
 (HOME,) = re.findall(r"<loc>(.*)prml\.html", (SITE / "sitemap.xml").read_text("utf-8"))
 
-# Stands in for a window: it counts the figures that a script shows.
+# Stands in for a window: it counts the figures that a script shows, and tells of JAX.
 BACKEND = """
+import atexit, sys
 from matplotlib._pylab_helpers import Gcf
 from matplotlib.backends.backend_agg import FigureCanvasAgg as FigureCanvas
 
@@ -27,6 +29,8 @@ def show(*, block=None):
         manager.canvas.draw()
         print("A FIGURE WAS SHOWN")
     Gcf.destroy_all()
+
+atexit.register(lambda: "jax" in sys.modules and print("JAX WAS LOADED"))
 """
 
 
@@ -44,7 +48,7 @@ def page(script):
 
 
 def install_line(script):
-    return page(script).select_one("#run-this-lesson pre").text.strip()
+    return page(script).select_one("#run-this-lesson pre").text.strip().splitlines()[-1]
 
 
 @pytest.fixture(scope="module")
@@ -80,9 +84,11 @@ def test_the_script_and_the_notebook_run(programs, script, tmp_path):
         in_jupyter.result()
 
     on_page = page(script)
-    figures, explorers = (len(on_page.select(s)) for s in ("img.plot", ".covary-explorer"))
+    figures, explorers = (len(on_page.select(s)) for s in (".plot", ".covary-explorer"))
     assert terminal.stderr == ""
     assert terminal.stdout.count("A FIGURE WAS SHOWN") == figures
+    if not re.search(r"^(import|from) (jax|numpyro)", script.read_text("utf-8"), re.M):
+        assert "JAX WAS LOADED" not in terminal.stdout
     for reason in on_page.select(".derivation .step > p"):
         assert f"({reason.text})" in terminal.stdout
 
@@ -109,12 +115,13 @@ def test_the_notebook_holds_clean_markdown_and_working_links(script):
         r"\\[a-zA-Z]+", re.sub(r"\$\$.*?\$\$|\$.*?\$", "", text, flags=re.S)
     )
     links = re.findall(rf"\]\({re.escape(HOME)}([^)#]*)", text)
-    assert len(links) >= 2
+    assert len(links) >= 2 if HOME.startswith("http") else not links
     assert all((SITE / link).is_file() for link in links)
 
 
-def test_the_library_installs_from_a_git_address(tmp_path):
-    copy = tmp_path / "copy"
+def test_a_git_address_installs_without_jax_and_runs_a_lesson(tmp_path):
+    """As on an Intel Mac: all of the library works, but for the two models in NumPyro."""
+    copy, python = tmp_path / "copy", tmp_path / "env/bin/python"
     run(["git", "init", "-q", copy], tmp_path)
     git = ["git", f"--git-dir={copy}/.git", f"--work-tree={ROOT}"]
     run([*git, "add", "src", "pyproject.toml", "README.md", "LICENSE"], ROOT)
@@ -123,11 +130,32 @@ def test_the_library_installs_from_a_git_address(tmp_path):
         ROOT,
     )
 
-    install = ["pip", "install", "--no-deps", "--python", sys.executable, "--target", "lib"]
-    run([sys.executable, "-m", "uv", *install, f"git+{copy.as_uri()}"], tmp_path)
+    venv.create(tmp_path / "env")
+    (tmp_path / "absent.txt").write_text("jax\nnumpyro\n")
+    install = ["pip", "install", "--python", python, "--excludes", "absent.txt"]
+    pinned = ["-c", ROOT / "constraints.txt", f"git+{copy.as_uri()}"]
+    run([sys.executable, "-m", "uv", *install, *pinned], tmp_path)
+
     use = """if True:
         import covary
         assert "<script>" in covary.explorers.rotation()._repr_html_()
-        print(covary.__file__)"""
-    found = run([sys.executable, "-c", use], tmp_path, PYTHONPATH="lib", MPLBACKEND="agg")
-    assert found.stdout.startswith(str(tmp_path))
+        for name in covary.__all__:
+            try:
+                getattr(covary, name)
+            except ModuleNotFoundError as error:
+                print(name, error.name)"""
+    found = run([python, "-c", use], tmp_path, MPLBACKEND="agg")
+    assert found.stdout == "linear_factor_model jax\nmarginal_factor_model jax\n"
+    script = shutil.copy(DOWNLOADS / "plot_reading_loadings.py", tmp_path)
+    (tmp_path / "window.py").write_text(BACKEND)
+    shown = run([python, script], tmp_path, MPLBACKEND="module://window")
+    assert "A FIGURE WAS SHOWN" in shown.stdout
+
+
+def test_the_wheel_carries_the_licence_and_the_citation_its_version():
+    (wheel,) = DOWNLOADS.glob("*.whl")
+    version = wheel.name.split("-")[1]
+    with zipfile.ZipFile(wheel) as archive:
+        carried = archive.read(f"covary-{version}.dist-info/licenses/LICENSE")
+    assert carried == (ROOT / "LICENSE").read_bytes()
+    assert f"\nversion: {version}\n" in (ROOT / "CITATION.cff").read_text("utf-8")

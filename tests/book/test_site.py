@@ -1,7 +1,11 @@
 """The built pages as files: their links, and what they must hold."""
 
+import json
+import re
+import zipfile
+from collections import Counter
 from functools import cache
-from urllib.parse import unquote, urlparse
+from urllib.parse import unquote, urljoin, urlparse
 
 import pytest
 from built import ROOT, SCRIPTS, SITE, lesson, pages, parsed
@@ -35,7 +39,12 @@ def test_every_public_name_has_a_page():
         for m in modules
         for name in getattr(getattr(covary, m), "__all__", [])
     ]
-    assert {f"api/covary.{name}.html" for name in names} <= set(pages())
+    described = {
+        found["id"]
+        for page in SITE.glob("api/*.html")
+        for found in parsed(page).select("dt.sig[id]")
+    }
+    assert {f"covary.{name}" for name in names} <= described
     used_in = parsed(SITE / "api/covary.convert.html").article
     assert used_in.select("a[href*=plot_imq_c_epsilon]")
     assert not used_in.select("a[href*=plot_nine_faces]")
@@ -77,3 +86,57 @@ def test_each_lesson_leads_to_two_exercises_with_checked_solutions(script):
     solutions = section.select("details.solution:not([open])")
     assert len(solutions) >= 2
     assert all("assert " in solution.select_one(".cell").text for solution in solutions)
+
+
+@pytest.mark.parametrize(
+    "folder",
+    [SITE, ROOT / "docs/api", ROOT / "docs/lessons"],
+    ids=lambda folder: folder.name,
+)
+def test_no_two_generated_files_differ_only_by_case(folder):
+    names = Counter(str(path).casefold() for path in folder.rglob("*"))
+    assert len(names) > 50
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_each_page_has_its_address_a_description_and_a_picture():
+    (home,) = re.findall(r"<loc>(.*)prml\.html", (SITE / "sitemap.xml").read_text("utf-8"))
+    descriptions = {}
+    for page in set(pages()) - {"404.html"}:
+        head = parsed(SITE / page).head
+        canonical, picture = (
+            SITE / urljoin(home + page, link).removeprefix(home)
+            for link in [
+                head.select_one("link[rel=canonical]")["href"],
+                head.select_one("meta[property='og:image']")["content"],
+            ]
+        )
+        assert canonical == SITE / page
+        assert picture.read_bytes().startswith(b"\x89PNG"), page
+        (tag,) = head.select("meta[name=description]")
+        descriptions[page] = tag["content"]
+    assert [d for d in descriptions.values() if "\\" in d or not 15 <= len(d) <= 200] == []
+    assert len({descriptions[lesson(script)] for script in SCRIPTS}) == len(SCRIPTS)
+
+
+def test_each_package_that_the_site_is_made_from_is_credited_with_its_terms():
+    listed = parsed(SITE / "credits.html").article.text.casefold().replace(" ", "-")
+    texts = (SITE / "licences.txt").read_text("utf-8")
+    shipped = {name.casefold() for name in re.findall(r"^==== (\S+) ====$", texts, re.M)}
+    needed = set(json.loads((ROOT / "package.json").read_text("utf-8"))["dependencies"])
+    for path in SITE.glob("_static/workbench/runtime/*.zip"):
+        with zipfile.ZipFile(path) as archive:
+            found = re.findall(
+                r"^(\w+)-[^/]+\.dist-info", "\n".join(archive.namelist()), re.M
+            )
+        needed |= {name.replace("_", "-") for name in found}
+    assert {"katex", "numpy"} <= needed <= shipped
+    assert [name for name in needed if name.rpartition("/")[2] not in listed] == []
+
+
+def test_what_the_readme_links_reads_in_a_plain_markdown_viewer():
+    links = re.findall(r"\]\((?!http)([^)#]+)", (ROOT / "README.md").read_text("utf-8"))
+    assert [link for link in links if not (ROOT / link).exists()] == []
+    assert (texts := [link for link in links if link.endswith(".md")])
+    unreadable = re.compile(r"\[\]\(|%[A-Z]+%|\{eval-rst\}")
+    assert [t for t in texts if unreadable.search((ROOT / t).read_text("utf-8"))] == []

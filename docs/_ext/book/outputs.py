@@ -1,6 +1,5 @@
 """Running a lesson: a clean start, and its figures, derivations and tables on the page."""
 
-import os
 import sys
 import warnings
 from html import escape
@@ -13,7 +12,6 @@ from figures.markup import figure_html
 from figures.parts import panels
 from figures.text import with_captions
 from sphinx.application import Sphinx
-from sphinx.util import logging
 
 import covary
 from book import pictures
@@ -25,20 +23,6 @@ _panels: list[list[Any]] = []  # of each figure so far, as the lesson drew them
 _settings: dict[str, Any] = {}  # the lesson's ``sphinx_gallery_`` comments
 # What Python itself keeps quiet about.
 _QUIET = [DeprecationWarning, PendingDeprecationWarning, ImportWarning, ResourceWarning]
-
-
-def choose_faces(app: Sphinx, config: Any) -> None:
-    """Settle on one face set before any lesson runs, so that a fallback is no warning."""
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        faces = covary.datasets.load_faces()
-    for message in [
-        *(str(w.message) for w in caught),
-        f"Building with the {faces.name} faces.",
-    ]:
-        logging.getLogger(__name__).info(message)
-    os.environ["COVARY_FACES"] = "olivetti" if faces.name == "Olivetti" else "lfw"
-    config.html_context["faces"] = faces.name
 
 
 def _name(script: str) -> str:
@@ -116,5 +100,4 @@ def scrape(block: Any, block_vars: dict[str, Any], gallery_conf: dict[str, Any])
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("config-inited", choose_faces)
     pictures.setup(app)

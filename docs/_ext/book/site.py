@@ -50,6 +50,8 @@ def configure(app: Sphinx, config: Any) -> None:
         "node.exe" if os.name == "nt" else "bin/node"
     )
     katex.NODEJS_BINARY, katex.STARTUP_TIMEOUT, katex.RENDER_TIMEOUT = str(node), 60.0, 60.0
+    # Its route for Windows waits until Node listens; the one for Unix may connect too soon.
+    katex.KaTeXServer.start_server_process = katex.KaTeXServer.start_network_socket
 
 
 def fill_in(app: Sphinx, docname: str, source: list[str]) -> None:
