@@ -171,7 +171,7 @@ assert np.sum(turned.loadings[:, 3] ** 2) < 0.01 * np.sum(turned.loadings**2)
 # Each column is now a switch. Move a slider, and one flat's lights go up or down.
 
 # Explorer: Three sliders each work one flat's windows. The fourth stirs only noise.
-show(covary.explorers.face_mixer(turned, shape=shape, mean=mu + turned.mean_shift))
+show(covary.explorers.face_mixer(turned, shape=shape, mean=mu))
 
 # %%
 # A pixel's *communality* is the share of its variance that the factors explain.

@@ -171,7 +171,7 @@ class Loadings:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """The variables' names: those given, or x0, x1, ..."""
+        """The variables' names, as given or x0, x1, ..."""
         return variable_names(self.labels, len(self.loadings))
 
     @property
@@ -195,12 +195,12 @@ class Loadings:
 
     @property
     def uncorrelated(self) -> np.ndarray:
-        """WΦ^½, of shape (D, M): the same model, on uncorrelated factors."""
+        """WΦ^½, of shape (D, M), which is the same model on uncorrelated factors."""
         return self.loadings @ matrix_power(self.factor_correlation, 0.5)
 
     @property
     def common_variance(self) -> np.ndarray:
-        """The diagonal of WΦWᵀ: the variance that the factors give each variable."""
+        """The variance that the factors give each variable, the diagonal of WΦWᵀ."""
         return np.vecdot(self.loadings @ self.factor_correlation, self.loadings)
 
     @property

@@ -20,6 +20,11 @@ def factor_names(count: int) -> list[str]:
     return [f"Factor {m + 1}" for m in range(count)]
 
 
+def by_strongest_factor(L: np.ndarray) -> np.ndarray:
+    """The order that groups the rows by their strongest factor, the largest loading first."""
+    return np.lexsort([-np.abs(L).max(axis=1), np.abs(L).argmax(axis=1)])
+
+
 def _verdict(fit: "FitResult") -> list[str]:
     if (test := fit.test) is None:
         return []
@@ -83,9 +88,10 @@ class Summary(Table):
     def __init__(self, table: "Loadings", sort: bool, threshold: float) -> None:
         threshold = number("threshold", threshold, ZERO_OR_MORE)
         L, known = table.standardized_loadings, table.variance is not None
-        size, order = np.abs(L), np.arange(len(L))
-        if sort and L.size:
-            order = np.lexsort([-size.max(axis=1), size.argmax(axis=1)])
+        size, order = (
+            np.abs(L),
+            by_strongest_factor(L) if sort and L.size else np.arange(len(L)),
+        )
         beside = (
             {"Communality": table.communalities, "Uniqueness": table.uniquenesses}
             if known
