@@ -43,6 +43,7 @@ SAME = {
     + saved(sep=" ", na_rep="NA"),
     "groups over the names": "space,,,words,,,speed,,\n" + CSV,
     "units": joined(HEAD, ",".join(["(points)"] * 9), *BODY),
+    "dashes for units": joined(HEAD, ",".join("-" * 9), *BODY),
     "questions under the names": joined(HEAD, HEAD.replace(",", "?,"), *BODY),
     "blank rows": joined(HEAD, "", *BODY[:5], ",,,,,,,,", "  ", *BODY[5:], "", ",,,"),
     "two files, one after the other": joined(HEAD, *BODY[:20], HEAD, *BODY[20:]),
@@ -53,7 +54,7 @@ SAME = {
     "Markdown": joined(
         *(f"| {r.replace(',', ' | ')} |" for r in [HEAD, "---," * 8 + "---", *BODY])
     ),
-    "a Unicode minus": CSV.replace("-", "−"),
+    "a Unicode minus": CSV.replace("-", "−").encode(),
     "full-width digits": CSV.replace("3", "３"),
     "exponents": saved(float_format="%.5e"),
     **{

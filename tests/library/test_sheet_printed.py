@@ -7,11 +7,12 @@ import pandas as pd
 import pytest
 
 import covary
+from covary.datasets.programs import load_programs
 from covary.sheets.reading import read_text
 from covary.sheets.sheet import Question
 
 DATA = Path(__file__).parent / "data"
-KEY = covary.datasets.load_programs()
+KEY = load_programs()
 SCORES = covary.datasets.load_holzinger()
 NAMES = tuple(SCORES.feature_names)
 
@@ -69,6 +70,7 @@ MATRICES = {
     "lower, no diagonal": FRAME.where(np.tri(4, k=-1) > 0).to_csv(),
     "upper, no diagonal": FRAME.where(np.tri(4, k=-1).T > 0).to_csv(sep="\t"),
     "blank diagonal": FRAME.where(np.eye(4) == 0).to_csv(),
+    "columns in another order": FRAME.iloc[:, ::-1].to_csv(),
     "zeros above": (FRAME * np.tri(4)).to_csv(),
     "no first row": FRAME.where(np.tri(4, k=-1) > 0).iloc[1:, :-1].to_csv(),
     "no last row": FRAME.where(np.tri(4, k=-1).T > 0).iloc[:-1, 1:].to_csv(),
@@ -157,6 +159,9 @@ BLANKED = WHOLE.where(WHOLE != 0)
 PATTERNS = {
     "CSV": WHOLE.to_csv(),
     "semicolons": BLANKED.to_csv(sep=";", decimal=","),
+    "names last": WHOLE.assign(item=ITEMS).to_csv(index=False),
+    "a rule of dashes": WHOLE.to_csv().replace("\n", "\n,-,-\n", 1),
+    "UTF-8 with few letters": WHOLE.to_csv().replace("-", "−").encode(),
     "no corner": WHOLE.to_csv(sep="\t", index_label=False),
     "pandas": WHOLE.to_string(),
     "lined up": BLANKED.to_string(na_rep=""),
@@ -272,6 +277,9 @@ def test_loadings_in_their_own_units_keep_their_noise():
         (WHOLE.to_string().replace("0.72", "0.7Z"), "Line 3 has “0.7Z”"),
         (printout("lavcor").replace("0.733", ""), "Line 6 has 4 numbers"),
         (FRAME.to_csv().replace("0.05,", ","), "Line 5 has 3 numbers"),
+        (WHOLE.to_csv().replace("-0.35", "(0.35)"), "Line 3 has a number in brackets"),
+        (FRAME.to_csv().replace("-0.35", "(0.35)"), "Line 3 has a number in brackets"),
+        (FRAME.to_csv().replace("calm,1.0", "calm,about 1"), "Line 2 has “about 1”"),
         (np.array2string(np.ones((2000, 3))), "in place of some numbers"),
     ],
 )

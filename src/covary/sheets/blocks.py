@@ -40,6 +40,10 @@ class Cell(NamedTuple):
     def has_decimals(self) -> bool:
         return self.value is not None and bool(re.search(r"[.,·]\d", self.text))
 
+    @property
+    def in_brackets(self) -> bool:
+        return self.text.startswith(("(", "["))
+
     def overlap(self, start: int, end: int) -> int:
         return max(min(self.end, end) - max(self.start, start), 0)
 
@@ -91,6 +95,13 @@ class Block:
             row.numbers = [cell for cell in row.numbers if cell.value is not None]
 
 
+def bracket_error(row: Line) -> ValueError:
+    return ValueError(
+        f"Line {row.number} has a number in brackets, which may be negative, or a standard "
+        "error. Give it a minus sign, or take it out."
+    )
+
+
 def _cell(text: str, start: int, end: int, numerals: Numerals) -> Cell:
     text = text.strip()
     core = _ADDED.sub("", text).strip("()")
@@ -126,11 +137,13 @@ def _line(number: int, cells: list[Cell], spaced: bool) -> Line:
     while first and cells[first - 1].value is not None:
         first -= 1
     line = Line(number, cells[:first], cells[first:])
+    if fractions and not (spaced or first) and cells[-1].value is None:
+        line = Line(number, cells[-1:], cells[:-1])  # its label is in the last column
     return Line(number, cells, []) if _REMARK.fullmatch(line.label) else line
 
 
 def read_lines(text: str, rows: list[Row] | None, numerals: Numerals) -> list[Line]:
-    """The lines that are not empty: of ``rows``, or without them of text set out with spaces."""
+    """Those that are more than dashes: of ``rows``, or else of text set out with spaces."""
     if rows is None:
         found = [(n, _spaced(line, numerals)) for n, line in enumerate(text.split("\n"), 1)]
     else:
@@ -138,7 +151,11 @@ def read_lines(text: str, rows: list[Row] | None, numerals: Numerals) -> list[Li
             (n, [_cell(c, d, d + 1, numerals) for d, c in enumerate(cells) if c.strip()])
             for n, cells in rows
         ]
-    return [_line(n, cells, rows is None) for n, cells in found if cells]
+    return [
+        _line(n, cells, rows is None)
+        for n, cells in found
+        if len(cells) == 1 or not all(math.isnan(cell.value or 0) for cell in cells)
+    ]
 
 
 def _is_header(line: Line, row: Line, spaced: bool) -> bool:

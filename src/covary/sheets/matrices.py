@@ -5,12 +5,12 @@ import re
 
 import numpy as np
 
-from covary.sheets.blocks import Block, Cell, Line
+from covary.sheets.blocks import Block, Cell, Line, bracket_error
 from covary.sheets.sheet import Choice, Log, Sheet, distinct, lines
 
 # What papers and SPSS print beside a matrix, as columns or as rows.
 _BESIDE = re.compile(
-    r"m|means?|s\.?d\.?|std\.? ?(dev\w*\.?)?|n|α|alpha|ω|range|min|max|sig\b.*|平均値?|標準偏差",
+    r"m|means?|s\.?d\.?|std\.? ?(dev\w*\.?)?|n|α|alpha|ω|range|min|max|total|sig\b.*|平均値?|標準偏差",
     re.I,
 )
 _SPSS = re.compile(r"^Correlation (?=.)| Pearson Correlation$")
@@ -32,10 +32,8 @@ def _entries(block: Block) -> tuple[list[Line], list[list[Cell]], list[str], lis
     if any(row.label.startswith("Sig.") for row in block.rows):
         rows = [row for row in rows if _SPSS.search(row.label)] or rows
     elif not large and sum(beside) + len(block.rows) - len(rows) == 1:
-        rows, beside = (
-            block.rows,
-            [False] * len(heads),
-        )  # N is then neuroticism, or the like
+        # Alone among correlations, N is neuroticism or the like.
+        rows, beside = block.rows, [False] * len(heads)
     middle = max((n for n, extra in enumerate(beside) if not extra), default=0)
     before, after = sum(beside[:middle]), sum(beside[middle:])
     cells = [
@@ -72,7 +70,7 @@ def is_matrix(block: Block) -> bool:
     names, counts = [_name(row) for row in rows], [len(row) for row in cells]
     if len(rows) < 2:
         return False
-    if all(names) and set(names) <= set(heads):
+    if len(set(names) & set(heads)) > 0.7 * len(names):
         return True
     (shape, lengths), values = _shape(counts), _numbers(cells)
     if shape != "whole":  # a slip in typing leaves a triangle a triangle
@@ -99,6 +97,11 @@ def square(block: Block, kind: str | None, log: Log) -> tuple[np.ndarray, list[s
                 f"Line {row.number} has {count} numbers, where a matrix of {len(rows)} rows needs "
                 f"{length}. Give the whole matrix, or one whole triangle."
             )
+    brackets = [sum(cell.in_brackets for cell in row) for row in cells]
+    if any(brackets) and set(brackets) != {1}:  # one in each row is a reliability
+        raise bracket_error(rows[np.flatnonzero(brackets)[0]])
+    if shape == "whole" and sorted(set(names)) == sorted(heads) and lengths[0] == len(rows):
+        values = [[row[heads.index(name)] for name in names] for row in values]
     if beside:
         log.notes.append(f"Not part of the matrix, and skipped: {', '.join(beside)}.")
     if shape == "upper":  # read backwards, it is a lower triangle
@@ -126,7 +129,7 @@ def square(block: Block, kind: str | None, log: Log) -> tuple[np.ndarray, list[s
     S = np.array([row + [0.0] * (D - len(row)) for row in values])
     if not (np.triu(S, 1).any() and np.tril(S, -1).any()):
         S = S + S.T - np.diag(S.diagonal())
-    bracketed = all(any(cell.text.startswith("(") for cell in row) for row in cells)
+    bracketed = any(brackets)
     if (kind == "correlation" or (bracketed and not kind)) and (S.diagonal() != 1).any():
         if np.abs(S).max() > 1:
             raise ValueError(
@@ -154,7 +157,7 @@ def _lacks_diagonal(
     ends = np.array([row[-1] for row in values])
     if kind == "covariance" or (ends == 1).all() or np.abs(ends).max() > 1:
         return False
-    if all(row[-1].text.startswith("(") for row in cells):
+    if all(row[-1].in_brackets for row in cells):
         return False
     if set(names) <= set(heads) and not row_before:
         return False

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from covary.factors.given import COMMUNALITY, COMPLEXITY, FACTOR, UNIQUENESS
-from covary.sheets.blocks import FACTOR_CORRELATIONS, Block, Cell
+from covary.sheets.blocks import FACTOR_CORRELATIONS, Block, Cell, bracket_error
 from covary.sheets.matrices import square
 from covary.sheets.sheet import Choice, Log, Question, Sheet, distinct, lines
 
@@ -72,10 +72,11 @@ def _lined_up(rows: list[list[Cell]], columns: list[list[Cell]]) -> bool:
 def _grid(block: Block) -> tuple[np.ndarray, list[str]]:
     """The numbers, with NaN for a blank, and their columns' headings."""
     spaced = block.spaced
-    # A number in brackets, after a loading, is its standard error.
-    rows = [
-        [c for c in r.numbers if not (spaced and c.text[0] in "([")] for r in block.rows
-    ]
+    rows = [[cell for cell in row.numbers if not cell.in_brackets] for row in block.rows]
+    # In brackets after every loading is its standard error. Other brackets are unclear.
+    bracketed = [row for row in block.rows if any(c.in_brackets for c in row.numbers)]
+    if bracketed and sum(len(r.numbers) for r in block.rows) != 2 * sum(map(len, rows)):
+        raise bracket_error(bracketed[0])
     columns = _places(rows)
     heads, counts = _heads(block, columns), [len(row) for row in rows]
     place = {id(cell): m for m, column in enumerate(columns) for cell in column}
@@ -172,6 +173,9 @@ def read_pattern(
     """A table of loadings. ``later`` are the tables under it, where Φ may be."""
     block.check()
     (L, heads), labels = _grid(block), [row.label for row in block.rows]
+    if len(L) > 3 and np.allclose(L[-1], np.nansum(L[:-1], axis=0), atol=0.011):
+        L, labels = L[:-1], labels[:-1]
+        log.doubt(f"Line {block.rows[-1].number} is skipped, as the sum of the rows above.")
     if transposed is None and len(L) < sum(not _beside(head) for head in heads):
         raise Question(
             f"This table of loadings has {len(L)} rows and {len(heads)} columns. Is it "

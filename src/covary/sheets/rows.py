@@ -80,8 +80,7 @@ def _cases(top: Row | None, rows: list[Row], numerals: Numerals, log: Log) -> li
     """Without repeated names, units, remarks, and the totals at the foot."""
     cases, wordy, totals = [], [], []
     for row in rows:
-        numbers = any(map(numerals.is_number, reversed(row.cells)))
-        if numbers or None not in map(numerals.read, row.cells):
+        if any(map(numerals.is_number, reversed(row.cells))):
             cases.append(row)
         elif (
             cases

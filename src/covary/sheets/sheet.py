@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -149,7 +150,7 @@ def distinct(found: Iterable[str], log: Log, stem: str = "x") -> tuple[str, ...]
     """Names on one line each, with none blank and none twice."""
     names: dict[str, None] = {}
     for place, text in enumerate(found, 1):
-        name = first = " ".join(text.split()) or f"{stem}{place}"
+        name = first = " ".join(normalize("NFC", text).split()) or f"{stem}{place}"
         copies = 1
         while name in names:
             name = f"{first} ({(copies := copies + 1)})"

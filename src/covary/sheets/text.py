@@ -50,7 +50,9 @@ class Row(NamedTuple):
 def decode(content: bytes, encoding: str | None, log: Log) -> str:
     """The text of a file."""
     tried = [encoding] if encoding else list(ENCODINGS)
-    found = from_bytes(content, cp_isolation=tried, threshold=10).best()
+    matches = from_bytes(content, cp_isolation=tried, threshold=10)
+    # They come best first, but it rates a column of Unicode minus signs as unlikely UTF-8.
+    found = min(matches, key=lambda m: "utf_8" not in m.could_be_from_charset, default=None)
     if found is None and encoding:
         raise Question(f"This file is not text in the encoding {encoding}.", "encoding")
     if found is None or "\0" in str(found):
