@@ -30,6 +30,7 @@ from covary import Derivation, Table, plot, show
 plot.use_style()
 rng = np.random.default_rng(0)
 # sphinx_gallery_thumbnail_number = -1
+# sphinx_gallery_thumbnail_panel = 2
 
 # %%
 # A linear autoencoder
@@ -81,30 +82,24 @@ assert nearest.mean() > 20
 
 # %%
 
-# Figure: two sets of axes for one subspace
+# Figure: The autoencoder's columns are not PCA's, but mixtures of them are.
 unmixed = columns @ np.linalg.lstsq(columns, axes_of_pca)[0]
-fig, axes = plot.figure(
+rows = {"PCA": axes_of_pca.T, "autoencoder": columns.T, "its columns,\nremixed": unmixed.T}
+plot.face_rows(
     "Three rows of four 8 by 8 images. The autoencoder's columns differ from PCA's, but "
     "mixtures of them reproduce PCA's exactly.",
-    rows=3,
-    columns=M,
-    height=3.7,
+    (8, 8),
+    rows,
+    signed=rows,
+    unit="loading of a pixel",
 )
-fig.set_layout_engine("compressed")
-rows = {"PCA": axes_of_pca, "autoencoder": columns, "its columns,\nremixed": unmixed}
-for row, (name, A) in zip(axes, rows.items(), strict=True):
-    for ax, column in zip(row, A.T, strict=True):
-        image = plot.matrix(ax, column.reshape(8, 8), [], [], limit=0.45, digits=None)
-        ax.set(aspect="equal")
-    row[0].set_ylabel(name, rotation=0, ha="right", va="center")
-fig.colorbar(image, ax=axes, label="loading of a pixel")
 plt.show()
 
 # %%
-# The bottom row mixes the autoencoder's columns to match PCA's. So the subspace is the same,
-# and the axes are not. For any invertible `\mathbf A`, the decoder `\mathbf W \mathbf A` and
-# the encoder `\mathbf A^{-1} \mathbf V^\top` give the same output. That is even more freedom
-# than :doc:`a rotation <plot_rotation>`, so a single entry of the code means nothing.
+# So the subspace is the same, and the axes are not. For any invertible `\mathbf A`, the decoder
+# `\mathbf W \mathbf A` and the encoder `\mathbf A^{-1} \mathbf V^\top` give the same output.
+# That is even more freedom than :doc:`a rotation <plot_rotation>`, so a single entry of the
+# code means nothing.
 #
 # A linear VAE
 # ------------
@@ -145,10 +140,8 @@ show(steps)
 # %%
 # The first term is a square. The rest is `t - 1 - \log t` with `t = s^2/G`, which is never
 # negative. Both vanish when `q` is the true posterior. PPCA's posterior is Gaussian with a
-# linear mean, and on the principal axes its entries are independent. A linear encoder can
-# match that. So a linear VAE should reach PPCA's exact likelihood. Here is a VAE for networks
-# of any depth. Each hidden *layer* is a linear map, followed by the S-shaped function `\tanh`
-# on each entry. For now there are none.
+# linear mean, and on the principal axes its entries are independent. A linear encoder can match
+# that. So a linear VAE should reach PPCA's exact likelihood. Train one on the digits, and see.
 
 
 def layers(*sizes):
@@ -181,17 +174,20 @@ def vae(Y, M, hidden, steps):
 (_, [(Wt, mu)], log_sigma), bound = vae(Y, M, hidden=[], steps=1500)
 as_ppca = covary.LowRankGaussian(mu, Wt.T, np.exp(2 * log_sigma))
 
+# %%
+
+# Table: A linear VAE reaches the log-likelihood of PPCA.
 reached = {
     "the VAE's ELBO": bound[-300:].mean(),
     "its decoder's exact log-likelihood": as_ppca.log_density(Y).mean(),
     "PPCA's, in closed form": ppca.score(Y),
 }
-show(Table(["", "nats per image"], reached.items(), digits=2))
+show(Table(["", "for each image"], reached.items(), digits=2))
 assert np.ptp(list(reached.values())) < 0.02
 
 # %%
 
-# Figure: the bound rises to the likelihood
+# Figure: Training closes the gap between the ELBO and PPCA's exact likelihood.
 fig, ax = plot.figure(
     "The ELBO of the linear VAE rises during training and levels off on the line of PPCA's "
     "exact likelihood, well above that of a model with one factor fewer.",
@@ -212,9 +208,10 @@ plt.show()
 # One nonlinearity
 # ----------------
 #
-# A linear model can only lay a Gaussian over the data. Take points near an arc, which need
-# one number each: how far along they are. Fit one factor, with and without a hidden layer of
-# 16 numbers. With a code of one number, we can get the likelihood of new points by adding up
+# A linear model can only lay a Gaussian over the data. Take points near an arc, which need one
+# number each: how far along they are. Fit one factor, with and without a hidden *layer* in the
+# decoder: a linear map to 16 numbers, then the S-shaped function `\tanh` on each. With a code
+# of one number, we can get the likelihood of new points by adding up
 # `p(\mathbf y \mid x)\,p(x)` over a fine grid of `x`.
 
 
@@ -239,7 +236,7 @@ assert curved > line.score(new) + 1
 
 # %%
 
-# Figure: what each model draws
+# Figure: One hidden layer lets the mean bend along the data.
 codes, noise = rng.normal(size=(500, 1)), rng.normal(size=(500, 2))
 inner = np.abs(grid[:, 0]) < 2.5
 drawn = {
@@ -255,7 +252,7 @@ fig, axes = plot.figure(
     sharey=True,
 )
 for ax, (title, (samples, mean)) in zip(axes, drawn.items(), strict=True):
-    ax.scatter(*seen.T, s=7, lw=0, c="#b9bdc4", label="data")
+    ax.scatter(*seen.T, s=7, lw=0, c=plot.COLOURS["grey"], alpha=0.5, label="data")
     ax.scatter(*samples.T, s=7, lw=0, alpha=0.7, label="samples")
     ax.plot(*mean.T, c=plot.COLOURS["ink"], lw=1.5, label="decoder's mean")
     ax.set(title=title, xlabel="$y_1$", aspect="equal")
@@ -276,7 +273,7 @@ plt.show()
 # Ask whether each example has its own. If so, it plays `\mathbf x`, and is inferred or computed
 # afresh. If all examples share it, it plays `\mathbf W`, and is learned once.
 
-# Table: the two roles in five models
+# Table: In each model, `\mathbf x` belongs to one example and `\mathbf W` to all of them.
 rows = [
     ["factor model", "the code", "the loadings"],
     ["Bayesian model", "local latent variables", "global parameters"],

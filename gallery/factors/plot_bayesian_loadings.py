@@ -34,8 +34,9 @@ rng = np.random.default_rng(0)
 # --------------------------
 #
 # The **posterior** is the distribution of the parameters, given the data. We cannot write it
-# down, but the sampler called **NUTS** can wander through it, and visit each place in proportion
-# to its probability. One such walk is a *chain*. We run four, from different starts.
+# down, but the sampler called **NUTS** can wander through it, and visit each place in
+# proportion to its probability. One such walk is a *chain*. We run four, from different starts,
+# and keep 500 draws from each.
 #
 # We standardise :doc:`the nine tests <plot_reading_loadings>`, and give each loading a unit
 # normal prior. :func:`covary.marginal_factor_model` integrates the codes out, and uses
@@ -72,13 +73,15 @@ def r_hat(draws):
     return split_gelman_rubin(draws).max()
 
 
-print(f"largest R-hat: {r_hat(one):.1f} for W, and {r_hat(one @ one.mT):.2f} for WWᵀ")
+print(
+    f"largest R-hat, with one factor: {r_hat(one):.1f} for W, and {r_hat(one @ one.mT):.2f} for WWᵀ"
+)
 assert r_hat(one) > 5
 assert r_hat(one @ one.mT) < 1.05
 
 # %%
 
-# Figure: four chains, for one loading and for its square
+# Figure: The chains disagree about the sign of a loading, and about nothing else.
 sentence = scores.feature_names.index("sentence")
 fig, axes = plot.figure(
     "Four chains for one loading: some stay near plus 0.85 and the others near minus 0.85. "
@@ -129,7 +132,7 @@ assert np.allclose(aligned @ aligned.mT, draws @ draws.mT, atol=1e-5)
 
 # %%
 
-# Figure: two rows of W, before and after aligning
+# Figure: As drawn, a row wanders through every rotation. Aligned, it stays in one small spot.
 fig, axes = plot.figure(
     "Draws of the loadings of two tests on two factors. As drawn they fill overlapping discs "
     "around zero; once aligned they form two small, separate clouds.",
@@ -142,8 +145,8 @@ for ax, (title, W) in zip(
     axes, {"as drawn": draws, "aligned": aligned}.items(), strict=True
 ):
     for name in ("sentence", "lozenges"):
-        row = W[:, scores.feature_names.index(name)]
-        ax.scatter(row[:, 0], row[:, 1], s=5, lw=0, alpha=0.5, label=name)
+        row = W[::4, scores.feature_names.index(name)]
+        ax.scatter(row[:, 0], row[:, 1], s=8, lw=0, alpha=0.6, label=name)
     ax.set(title=title, xlabel="loading on factor 1", aspect="equal")
 axes[0].set(ylabel="loading on factor 2")
 axes[1].legend(markerscale=3, loc="lower left")
@@ -159,7 +162,7 @@ assert round(np.median(high - low) / 2, 1) == 0.1
 
 # %%
 
-# Figure: an interval for each loading
+# Figure: Each factor has three or four loadings that are far from zero, beyond doubt.
 fig, axes = plot.figure(
     "For each test and factor, a dot for the mean loading and a bar for its interval. Each "
     "factor has three or four loadings far from zero; most of the rest are close to it.",
@@ -201,6 +204,10 @@ recipes = {
     "align to the promax table": covary.align(draws, pattern),
     "promax on each draw": np.array([like_promax(W, pattern) for W in draws[::4]]),
 }
+
+# %%
+
+# Table: Only rotating each draw gives intervals that hold the fitted loadings.
 rows = []
 for name, W in recipes.items():
     low, high = np.quantile(W, [0.025, 0.975], axis=0)
@@ -248,6 +255,9 @@ found = {name: covary.align(W, target) for name, W in found.items()}
 gap = {name: np.abs(W.mean(axis=0) - target).max() for name, W in found.items()}
 spread = {name: W.std(axis=0).mean() for name, W in found.items()}
 
+# %%
+
+# Table: The four agree on the loadings. Three of them also agree, nearly, on the doubt.
 header = ["method", "largest gap from the varimax fit", "standard deviation"]
 show(Table(header, [[name, gap[name], spread[name]] for name in found]))
 assert max(gap.values()) < 0.05
@@ -258,7 +268,8 @@ assert np.allclose([spread["SVI"], spread["bootstrap"]], spread["NUTS"], rtol=0.
 # All four agree on where the loadings are. They differ on the doubt, which the last column
 # averages over the loadings. Marginal MAP reports none. SVI and the bootstrap are within 15% of
 # NUTS. SVI is below NUTS, as it tends to be: independent Gaussians cannot follow parameters
-# that trade off against each other.
+# that trade off against each other. For a plain fit, :meth:`covary.FactorAnalysis.intervals` is
+# quicker than all of these: it reads the doubt off the curvature of the likelihood.
 #
 # What to remember
 # ----------------

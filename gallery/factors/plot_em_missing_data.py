@@ -110,7 +110,8 @@ show(steps)
 #    \end{aligned}
 #
 # This is ordinary regression, but for the `N \mathbf G`, which owns up to the doubt about the
-# codes. Here is the whole algorithm:
+# codes. Start from a random `\mathbf W`, and take the two steps in turn: that is the whole
+# algorithm.
 
 
 def e_step(Y, W, psi):
@@ -131,9 +132,9 @@ def em(Y, M, steps):
 
 
 # %%
-# On :doc:`the nine tests <plot_reading_loadings>` it arrives at the library's answer, which is
-# found by a different method. We also check the E step against the general rule for
-# conditioning a Gaussian.
+# On :doc:`the nine tests <plot_reading_loadings>`, a thousand turns arrive at the answer of
+# :class:`covary.FactorAnalysis`, which uses a different method. The E step also agrees with the
+# general rule for conditioning a Gaussian.
 
 Y = covary.datasets.load_holzinger().data
 Y = Y - Y.mean(axis=0)
@@ -176,7 +177,7 @@ assert usual[-1] < 1e-6 < 0.01 < crawling[-1]
 
 # %%
 
-# Figure: how far EM is from the optimum
+# Figure: EM settles on the nine tests, and all but stops in a Heywood case.
 fig, ax = plot.figure(
     "Log-likelihood still to gain, against the step. On the nine tests it plunges; in the "
     "Heywood case it flattens out.",
@@ -221,6 +222,7 @@ assert np.allclose(step, 2 * psi**2 * np.subtract(up, down) / 2e-6, atol=1e-7)
 # Knock out a quarter of the test scores at random, ten times over, and compare it with two
 # habits: filling each hole with the column's mean, and dropping every row that has a hole.
 
+# Table: Integrating the holes out has under half the error of either habit.
 errors = {"integrate out": [], "fill with the mean": [], "drop the rows": []}
 for _ in range(10):
     holes = rng.random(Y.shape) < 0.25
@@ -262,13 +264,13 @@ rmse = np.sqrt(np.mean(miss**2))
 by_mean = np.sqrt(np.mean((fa.mean_ - new)[:, hidden] ** 2))
 covered = np.mean(np.abs(miss) < 2 * np.sqrt(variance[:, hidden]))
 print(f"error of a hidden pixel: {rmse:.3f}, against {by_mean:.3f} for the mean face")
-print(f"within two standard deviations: {covered:.0%}")
+print(f"pixels within two standard deviations of the guess: {covered:.0%}")
 assert rmse < by_mean
 assert 0.8 < covered < 0.95
 
 # %%
 
-# Figure: the middle of a face, filled in
+# Figure: The model fills a hole with a smooth guess, and says how sure it is of each pixel.
 some = np.linspace(0, len(new) - 1, 6).astype(int)
 plot.face_rows(
     "Six unseen faces with the middle hidden, the smooth patches that the model fills in, "
@@ -293,7 +295,7 @@ plt.show()
 # `\mathbf W` and `\boldsymbol\Psi` as exact, though both were fitted to other people. Now
 # paint over any part of a face yourself.
 
-# Explorer: paint over a face
+# Explorer: Hide any part. The rest fixes the code, and the code fills the hole.
 show(covary.explorers.fill_in(fa, faces, new[some[::2]]))
 
 # %%

@@ -22,6 +22,7 @@ import covary
 from covary import Derivation, FactorAnalysis, Table, plot, show
 
 plot.use_style()
+# sphinx_gallery_thumbnail_panel = 2
 rng = np.random.default_rng(0)
 # A factor too many often seizes on one variable, and we fit too many on purpose.
 warnings.simplefilter("ignore", covary.HeywoodWarning)
@@ -71,7 +72,8 @@ tables = {
 #
 # Independent variables have a correlation matrix of `\mathbf I`, whose eigenvalues are all 1.
 # So it seems that an eigenvalue above 1 must be a factor. But a *sample* has chance
-# correlations, which spread the eigenvalues to both sides of 1. Try 100 rows of pure noise:
+# correlations, which spread the eigenvalues to both sides of 1. Try 100 rows of 20 independent
+# variables:
 
 
 def above_one(Y):
@@ -96,7 +98,8 @@ assert [plain(Y) for Y in (noise, *tables.values())] == [0, 3, 3]
 
 # %%
 
-# Figure: three scree plots
+# Figure: Pure noise has eigenvalues above 1, but none above the dashed line. Each real table
+# has three.
 fig, axes = plot.figure(
     "Eigenvalues in order, with a dashed line for noise. Pure noise stays below the line; in "
     "each of the two tables, three eigenvalues stand above it.",
@@ -149,7 +152,7 @@ for value, count in eigenvalues.values():
 # Each is the uniqueness `1 - a^2`, plus what the factors add. As `\phi` grows, the first
 # eigenvalue takes what the second and third had. With `a` and `\phi` both 0.7:
 
-# Table: the three eigenvalues
+# Table: The second and third eigenvalues stand for real factors, and are barely above 1.
 known = {a: 0.7, phi: 0.7}
 values = [float(value.subs(known)) for value, _ in eigenvalues.values()]
 show(Table(["direction", "eigenvalue"], zip(eigenvalues, values, strict=True), digits=2))
@@ -174,7 +177,7 @@ correlated = covary.LowRankGaussian(np.zeros(12), leaning, 0.51)
 assert np.allclose(correlated.covariance(), np.array(R.subs(known), float))
 
 # %%
-# Try both versions on 500 rows from the correlated factors:
+# Try both versions on 500 rows from the correlated factors.
 
 
 def parallel(Y):
@@ -187,7 +190,7 @@ assert [parallel(Y) for Y in (noise, *tables.values())] == [0, 3, 3]
 
 # %%
 
-# Figure: the same table, with ones and with communalities on the diagonal
+# Figure: With communalities on the diagonal, all three correlated factors beat the noise.
 fig, axes = plot.figure(
     "Two scree plots of three correlated factors. With ones on the diagonal, the second and "
     "third eigenvalues lie under the line for noise. With communalities they stand above it.",
@@ -206,7 +209,7 @@ fig.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=2)
 plt.show()
 
 # %%
-# The first eigenvalue is off the top of both panels. On the right the line for noise has
+# The first eigenvalue is off the top of both panels. With communalities, the line for noise has
 # dropped further than the data have, and all three factors stand clear. The reduced matrix
 # gives the same counts as before for the noise and for our first two tables.
 #
@@ -232,7 +235,7 @@ assert all(np.ptp(score[3:]) < 0.03 < score[3] - score[2] for score in scores.va
 
 # %%
 
-# Figure: the likelihood of old and new rows
+# Figure: More factors always help on the training rows. On new rows the gain ends at three.
 fig, axes = plot.figure(
     "Log-likelihood against the number of factors. On training rows it keeps rising; on "
     "held-out rows it levels off at three in both tables.",
@@ -272,6 +275,9 @@ def first_to_pass(Y):
     return next(M for M in range(7) if p_value(Y, M, n_init=1) > 0.05)
 
 
+# %%
+
+# Table: The first p-value above 0.05 comes at three factors, and at four.
 rows = [[name, *(p_value(Y, M) for M in range(5))] for name, Y in tables.items()]
 show(Table(["p-value", *(f"M = {M}" for M in range(5))], rows))
 assert [first_to_pass(Y) for Y in tables.values()] == [3, 4]
@@ -314,12 +320,15 @@ def survivors(Y):
     return np.sum(ard(Y) > 0.01)
 
 
+# %%
+
+# Table: Of six columns, ARD shrinks three to nothing.
 rows = [[name, *np.sort(ard(Y))[::-1]] for name, Y in tables.items()]
 show(Table(["length of column", *"123456"], rows, digits=2))
 assert [survivors(Y) for Y in tables.values()] == [3, 3]
 
 # %%
-# Three columns survive in each, from a single fit.
+# So a single fit gives the count.
 #
 # Which rule is right most often?
 # -------------------------------
@@ -348,7 +357,8 @@ errors = np.array(
 
 # %%
 
-# Table: how often each rule says too few, the right number, or too many
+# Table: Of 12 tables of each kind, how many get too few factors, the right number, and too
+# many.
 rows = [
     [name, *(f"{sum(e < 0)} / {sum(e == 0)} / {sum(e > 0)}" for e in row)]
     for name, row in zip(rules, errors, strict=True)
@@ -366,11 +376,12 @@ assert right[2].sum() - right[5].sum() <= 3
 
 # %%
 # With 300 rows every rule is usually right. With 60, the held-out likelihood and the χ² test
-# usually find too few, which is the honest mistake: so few rows hold little evidence for a
-# weak factor. On the correlated factors, plain parallel analysis fails every time, and the
-# reduced matrix never does. The count above 1 seems to do well, but only because it is eager:
-# in every table of noise it finds four factors or more. Reduced parallel analysis does best
-# overall, with ARD too close behind for 48 tables to separate them.
+# usually find too few, which is the honest mistake: so few rows hold little evidence for a weak
+# factor. On the correlated factors, plain parallel analysis fails every time, and the reduced
+# matrix never does. The count above 1 seems to do well, but only because it is eager: in every
+# table of noise it finds four factors or more. Reduced parallel analysis does best overall,
+# with ARD too close behind for 48 tables to separate them. To count the factors of your own
+# data, paste them into :doc:`the workbench </workbench/table>`.
 #
 # What to remember
 # ----------------

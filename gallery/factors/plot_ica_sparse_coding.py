@@ -33,6 +33,7 @@ from covary import Derivation, Table, plot, show
 plot.use_style()
 rng = np.random.default_rng(0)
 # sphinx_gallery_thumbnail_number = 2
+# sphinx_gallery_thumbnail_panel = 2
 
 # %%
 # Round, or pointed
@@ -62,7 +63,8 @@ assert sum(abs(turned.subs({x_1: 1, x_2: 0, theta: sympy.pi / 4}))) == sympy.sqr
 
 # %%
 
-# Explorer: turn the axes under each prior
+# Explorer: Under a Gaussian prior every angle is as likely. A Laplace prior peaks at the true
+# axes.
 show(covary.explorers.priors())
 
 # %%
@@ -85,11 +87,10 @@ def model():
 
 
 # %%
-# We fit it by :doc:`SVI <plot_bayesian_loadings>`, with a guide of our own.
-# ``Delta`` keeps a single value of `\mathbf W` and of `\boldsymbol\mu`. With so little noise,
-# a code must be close to `\mathbf W^{-1}(\mathbf y -
-# \boldsymbol\mu)`, and its doubt is the noise carried through `\mathbf W^{-1}`. The last line
-# says just that.
+# We fit it by :doc:`SVI <plot_bayesian_loadings>`, with a guide of our own. It keeps a single
+# value of `\mathbf W` and of `\boldsymbol\mu`. With so little noise, a code must be close to
+# `\mathbf W^{-1}(\mathbf y - \boldsymbol\mu)`, and its doubt is the noise carried through
+# `\mathbf W^{-1}`. The guide says just that.
 
 
 def guide():
@@ -115,6 +116,7 @@ def fit(guide, steps):
 # ready-made ``AutoNormal`` guide too. For each true column, measure the angle to the nearest
 # column found.
 
+# Table: A Laplace prior finds both columns to within a few degrees, given a guide that suits it.
 found = {
     "principal axes": np.linalg.eigh(np.cov(Y.T))[1],
     "Laplace prior": fit(guide, 500)["W_hat"],
@@ -140,12 +142,12 @@ assert degrees(mixing, found["Laplace, AutoNormal"]).max() > 15
 
 codes = np.linalg.solve(found["Laplace prior"], Y.T)
 match = np.abs(np.corrcoef(sources.T, codes)[:2, 2:]).max(axis=1)
-print("correlation of each source with its recovered code:", match.round(3))
+print("correlation of each source with its recovered code:", *match.round(3))
 assert match.min() > 0.98
 
 # %%
 
-# Figure: the directions that each method finds
+# Figure: Both kinds of ICA find the true columns. The principal axes miss them.
 fig, axes = plot.figure(
     "The same cloud three times. The principal axes miss the true columns; the columns "
     "found with a Laplace prior and by FastICA run along them.",
@@ -156,7 +158,7 @@ fig, axes = plot.figure(
 for ax, (name, W) in zip(axes, found.items(), strict=False):
     ax.scatter(*Y.T, s=3, lw=0, c=plot.COLOURS["grey"])
     for column, true in zip(W.T, mixing.T, strict=True):
-        ours = ax.axline((0, 0), column, c=plot.COLOURS["other"], lw=2, alpha=0.8)
+        ours = ax.axline((0, 0), column, c=plot.COLOURS["imq"], lw=2, alpha=0.8)
         theirs = ax.axline((0, 0), true, c=plot.COLOURS["ink"], ls="--", lw=1)
     ax.set(title=name, xlabel="$y_1$", xlim=(-5, 5), ylim=(-5, 5), aspect="equal")
 axes[0].set(ylabel="$y_2$")
@@ -164,8 +166,8 @@ fig.legend([theirs, ours], ["true columns", "found"], loc="outside lower center"
 plt.show()
 
 # %%
-# Both kinds of ICA find the two true directions, which are not at right angles. The covariance
-# alone could never have shown them.
+# The two true directions are not at right angles. The covariance alone could never have shown
+# them.
 #
 # ``AutoNormal`` fails, with the same model. It takes the entries of a code to be independent given
 # the data. That is only so if the columns of `\mathbf W` are at right angles, so it pushes them
@@ -255,6 +257,9 @@ def sparsity(A):  # the mean over the columns
     return np.mean(root - np.abs(unit(A)).sum(axis=0)) / (root - 1)
 
 
+# %%
+
+# Table: The prior makes the codes sparser, and leaves the columns as they were.
 measured = {name: [sparsity(W), sparsity(X)] for name, (W, X) in models.items()}
 rows = [[name, *pair] for name, pair in measured.items()]
 show(Table(["sparsity of", "the columns of W", "the codes"], rows, digits=2))
@@ -265,7 +270,8 @@ assert np.ptp(of_columns) < 0.1
 
 # %%
 
-# Figure: the columns of each model, at length 1
+# Figure: A sparse prior changes what the columns look like, but they still cover the whole
+# face.
 columns = {name.replace(" ", "\n"): unit(W).T for name, (W, _) in models.items()}
 plot.face_rows(
     "Nine columns from each of four models. Those of PPCA and factor analysis are broad "
@@ -312,22 +318,23 @@ trials = zip(*map(trial, range(5)), strict=True)
 zeros, accuracy = (100 * np.transpose(part) for part in trials)
 svm, pixels, *coded = accuracy.mean(axis=1)
 
-print(f"pixels: {pixels:.1f}% linear, {svm:.1f}% SVM;  best codes: {max(coded):.1f}%")
+best = {"pixels, linear": pixels, "best codes, linear": max(coded), "pixels, SVM": svm}
+show(Table(["input and classifier", "accuracy, %"], best.items(), digits=1))
 assert abs(coded[0] - pixels) < 1
 assert coded[-1] < pixels < pixels + 2 < max(coded) < svm
 
 # %%
 
-# Figure: accuracy against sparsity
+# Figure: Some sparsity helps a linear classifier, and too much hurts. The SVM beats them all.
 fig, ax = plot.figure(
     "Held-out accuracy against the share of zeros in the code. It rises above that of raw "
     "pixels, stays below that of the SVM, and drops for the sparsest codes.",
     height=3,
 )
-ax.plot(zeros, accuracy[2:], c=plot.COLOURS["other"], lw=0.7, alpha=0.4)
-ax.plot(zeros.mean(axis=1), coded, "o-", c=plot.COLOURS["other"], label="codes, linear")
+ax.plot(zeros, accuracy[2:], c=plot.COLOURS["gaussian"], lw=0.7, alpha=0.4)
+ax.plot(zeros.mean(axis=1), coded, "o-", c=plot.COLOURS["gaussian"], label="codes, linear")
 ax.axhline(pixels, ls="--", lw=1, c=plot.COLOURS["ink"], label="pixels, linear")
-ax.axhline(svm, ls=":", lw=1.5, c=plot.COLOURS["gaussian"], label="pixels, SVM")
+ax.axhline(svm, ls=":", lw=1.5, c=plot.COLOURS["grey"], label="pixels, SVM")
 ax.set(xlabel="zeros in the code, %", ylabel="held-out accuracy, %")
 fig.legend(loc="outside upper center", ncols=3)
 plt.show()

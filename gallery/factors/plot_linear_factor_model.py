@@ -29,6 +29,7 @@ import covary
 from covary import Table, plot, show
 
 plot.use_style()
+# sphinx_gallery_thumbnail_number = 2
 
 # %%
 # The pieces
@@ -89,6 +90,7 @@ print(inspect.cleandoc("\n" + source[source.index("    with numpyro.plate") :]))
 # NumPyro can report which draw depends on which, so the diagram below is read off that
 # code. We give it a table of `N = 7` examples and `D = 5` variables, and ask for `M = 2`.
 
+# Figure: Each example has its own code. All share `\mathbf W` and `\boldsymbol\mu`.
 N, D, M = 7, 5, 2
 Y = np.random.default_rng(0).normal(size=(N, D))
 
@@ -118,8 +120,8 @@ plt.show()
 #    p(\mathbf y_n \mid \mathbf x_n, \mathbf W, \boldsymbol\mu)\, p(\mathbf x_n).
 #    \end{aligned}
 #
-# To check, run the model once and record every draw; the record is called a *trace*.
-# Then add up the logarithms of these densities by hand, and compare with NumPyro.
+# To check, we ran the model once and recorded every draw. Add up the logarithms of these
+# densities by hand, and compare with NumPyro.
 
 trace = handlers.trace(handlers.seed(model, 0)).get_trace(Y, M)
 drawn = {name: np.asarray(trace[name]["value"]) for name in ("W", "mu", "x")}
@@ -129,7 +131,7 @@ by_hand = sum(norm.logpdf(value).sum() for value in (W, mu, X))
 by_hand += norm.logpdf(Y, loc=X @ W.T + mu).sum()
 by_numpyro = jax.jit(lambda drawn: log_density(model, (Y, M), {}, drawn)[0])(drawn)
 
-print(f"log joint: {by_hand:.2f} by hand, {by_numpyro:.2f} by NumPyro")
+print(f"log density, by hand:    {by_hand:.2f}\nlog density, by NumPyro: {by_numpyro:.2f}")
 assert np.isclose(by_hand, by_numpyro)
 
 # %%
@@ -155,12 +157,15 @@ def draw(runs, M, **options):
 
 prior = draw(4000, M, shape=(N, D))
 
+# %%
+
+# Table: An array's shape is its sample, batch and event shapes, end to end.
 rows = []
 for name in ("W", "mu", "x", "y"):
     batch, event = trace[name]["fn"].batch_shape, trace[name]["fn"].event_shape
     assert prior[name].shape == (4000, *batch, *event)
     rows.append([name, (4000,), batch, event, prior[name].shape])
-show(Table(["site", "sample", "batch", "event", "array"], rows))
+show(Table(["draw", "sample", "batch", "event", "array"], rows))
 
 # %%
 # So ``W`` is five independent rows, each a vector of two loadings, and ``y`` is seven
@@ -177,7 +182,7 @@ draws = draw(3, M=1, shape=(150, 2), noise=0.3)
 
 # %%
 
-# Figure: three data sets from the prior
+# Figure: Each draw of `\mathbf W` stretches the data along another line.
 fig, axes = plot.figure(
     "Three clouds of points, each stretched along its own arrow W, which starts at the mean.",
     columns=3,
@@ -186,18 +191,20 @@ fig, axes = plot.figure(
     sharey=True,
 )
 for ax, y, w, centre in zip(axes, draws["y"], draws["W"][..., 0], draws["mu"], strict=True):
-    ax.scatter(*y.T, s=8, alpha=0.45, lw=0)
-    ax.quiver(*centre, *w, angles="xy", scale_units="xy", scale=1, width=0.011)
-    ax.plot(*centre, "o", c=plot.COLOURS["gaussian"], ms=5)
+    ax.scatter(*y.T, s=8, alpha=0.6, lw=0, c=plot.COLOURS["grey"])
+    ax.annotate(
+        "", centre + w, centre, arrowprops={"color": plot.COLOURS["imq"], "width": 2}
+    )
+    ax.plot(*centre, "o", c=plot.COLOURS["ink"], ms=5)
     ax.set(xlabel="$y_1$", aspect="equal")
 axes[0].set(ylabel="$y_2$")
 plt.show()
 
 # %%
-# Each cloud is centred on `\boldsymbol\mu`, the orange dot, and stretched along the arrow,
-# which is the one column of `\mathbf W`. The code says how far along that line an example
-# lies, and the noise pushes it off the line. With `M` factors the line becomes a flat sheet
-# of `M` dimensions.
+# Each cloud is centred on `\boldsymbol\mu`, the dot, and stretched along the blue arrow, which
+# is the one column of `\mathbf W`. The code says how far along that line an example lies, and
+# the noise pushes it off the line. With `M` factors the line becomes a flat sheet of `M`
+# dimensions.
 #
 # What to remember
 # ----------------

@@ -25,6 +25,7 @@ import covary
 from covary import Derivation, Table, plot, show
 
 plot.use_style()
+# sphinx_gallery_thumbnail_number = 3
 
 # %%
 # The experiment
@@ -76,7 +77,8 @@ def fit(step_size, decay):
 
 # %%
 
-# Figure: the faces, their reconstructions and the columns of W
+# Figure: After 2,000 small steps, the rebuilt faces are grainy and `\mathbf W` is full of
+# speckle.
 plot.face_rows(
     "Nine faces, their grainy reconstructions, and nine columns of W that are mostly speckle.",
     faces,
@@ -150,7 +152,7 @@ assert np.isclose(fast[-1], loss(*converged), rtol=1e-3)
 
 # %%
 
-# Figure: the two runs against the exact optimum
+# Figure: The small step size is still on its way down when the run ends.
 fig, ax = plot.figure(
     "Loss against step, on a logarithmic scale. The small step size is still falling after "
     "2,000 steps; the larger one reaches the exact optimum early.",
@@ -164,10 +166,10 @@ ax.legend()
 plt.show()
 
 # %%
-# The first run stopped on the way down. The second reaches the exact optimum, and its
-# speckle is gone:
+# The first run stopped on the way down. The second reaches the exact optimum. Here is what it
+# found.
 
-# Figure: the converged fit
+# Figure: Once the fit has converged, the speckle is gone and the faces come back clean.
 plot.face_rows(
     "Nine faces, clean reconstructions, and nine smooth, face-like columns of W.",
     faces,
@@ -177,14 +179,14 @@ plot.face_rows(
 plt.show()
 
 # %%
-# The speckle was the optimiser's random starting point, not yet worn away. We can
-# measure that. At the optimum, every column of `\mathbf W` is a mixture of the nine
-# faces, so whatever no mixture explains is left-over noise.
+# The speckle was the optimiser's random starting point, not yet worn away. We can measure that.
+# At the optimum, every column of `\mathbf W` is a mixture of the nine faces, so whatever share
+# of its sum of squares no mixture explains is left-over noise.
 
 for name, w in [("first run", W), ("converged", W_done)]:
     mixture = Y.T @ np.linalg.lstsq(Y.T, w)[0]
     outside = np.sum((w - mixture) ** 2) / np.sum(w**2)
-    print(f"{name}: {outside:.0%} of W's sum of squares is no mixture of the faces")
+    print(f"{name}: {outside:.0%} of W is no mixture of the faces")
     assert (outside < 0.01) == (name == "converged")
 
 # %%
@@ -200,10 +202,9 @@ assert W.size == Y.size
 
 # %%
 # The honest test is a face that the model has not seen. Hold out some other people, give each
-# photograph its most probable code, and rebuild it. (:class:`covary.LowRankGaussian` is the
-# model with its parameters fixed, and ``posterior`` finds the codes; :doc:`a later lesson
-# <plot_em_missing_data>` derives how.) For comparison, fit nine factors to the faces of
-# everyone else, with :class:`covary.PPCA`.
+# photograph its most probable code, and rebuild it.
+# (:doc:`A later lesson <plot_em_missing_data>` shows how to find a code.) For comparison, fit
+# nine factors to the faces of everyone else, with :class:`covary.PPCA`.
 
 strangers = np.setdiff1d(faces.person, faces.person[chosen])[:9]
 held_out = np.isin(faces.person, strangers)
@@ -214,14 +215,15 @@ from_nine = codes @ W_done.T + mu_done
 ppca = covary.PPCA(9).fit(faces.data[~held_out])
 from_many = ppca.inverse_transform(ppca.transform(new))
 
-print(f"RMSE, trained on nine:  {rmse(new, from_nine):.3f}")
-print(f"RMSE, trained on {np.sum(~held_out):4}:  {rmse(new, from_many):.3f}")
+print(f"RMSE of new faces, trained on nine: {rmse(new, from_nine):.3f}")
+print(f"RMSE of new faces, trained on {np.sum(~held_out):4}: {rmse(new, from_many):.3f}")
 assert rmse(new, from_nine) > 3 * rmse(Y, X_done @ W_done.T + mu_done)
 assert rmse(new, from_many) < rmse(new, from_nine)
 
 # %%
 
-# Figure: new faces, rebuilt from nine numbers
+# Figure: Nine numbers from nine faces give a blend of those nine. From many faces, they give
+# the lighting.
 one_each = np.unique(faces.person[held_out], return_index=True)[1]
 plot.face_rows(
     "Nine unseen faces. Rebuilt by the nine-face model they are ghostly blends; rebuilt "
@@ -270,7 +272,7 @@ assert np.sum(np.abs(X_done.mean(axis=0)) > 0.1 * np.abs(X_best[:, 0].mean())) >
 
 # %%
 
-# Figure: where the mean face went
+# Figure: The fitted `\boldsymbol\mu` is almost empty, because factor 1 has taken the mean face.
 plot.face_rows(
     "The mean face, a nearly black image for mu, and the first factor's contribution, "
     "which looks like the mean face.",
@@ -335,10 +337,11 @@ steps.equals("W * A * (W*A).T", "a transpose reverses a product")
 show(steps)
 
 # %%
-# So `\mathbf W \mathbf A` is the matrix whose rows give covariances. Likewise the mean to use is
-# `\boldsymbol\mu + \mathbf W \bar{\mathbf x}`, where `\bar{\mathbf x}` is the average code. The
-# usual root, Cholesky's, can fail here, since nine centred codes span only eight dimensions.
-# Taking the root of each eigenvalue always works.
+# So `\mathbf W \mathbf A` is the matrix whose rows give covariances. Likewise the mean to use
+# is `\boldsymbol\mu + \mathbf W \bar{\mathbf x}`, where `\bar{\mathbf x}` is the average code.
+# The usual root, Cholesky's, can fail here, since nine centred codes span only eight
+# dimensions. Taking the root of each eigenvalue always works, and :class:`covary.Loadings` does
+# that for :doc:`your own fit <plot_your_own_w>`.
 
 
 def rescale(W, X):
@@ -373,7 +376,7 @@ assert np.allclose(mu_done + W_done @ X_done.mean(axis=0), mean_face, atol=0.05)
 
 # %%
 
-# Figure: covariances from the rows of W, before and after rescaling
+# Figure: Only after rescaling do the rows of `\mathbf W` give the covariances of the pixels.
 fig, axes = plot.figure(
     "Dot products of rows against measured covariances. As fitted they lie scattered above "
     "the diagonal. Rescaled they fall on a line: a little too flat for a noise of 1, and on "

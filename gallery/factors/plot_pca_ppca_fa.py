@@ -22,6 +22,7 @@ from covary import PPCA, Derivation, FactorAnalysis, Table, plot, show
 
 plot.use_style()
 # sphinx_gallery_thumbnail_number = -1
+# sphinx_gallery_thumbnail_panel = 2
 
 # %%
 # Four things called loadings
@@ -39,6 +40,7 @@ plot.use_style()
 #   `\sigma^2` is the mean of the eigenvalues left out (PRML 12.45 and 12.46);
 # - the `\mathbf W` of factor analysis, which in general is not along `\mathbf u` at all.
 
+# Table: Four answers for one covariance matrix. The truth is 0.9, 0.7 and 0.5.
 w = np.array([0.9, 0.7, 0.5])
 S = np.outer(w, w) + np.diag(1 - w**2)
 
@@ -59,7 +61,7 @@ assert np.allclose(loadings["factor analysis"], w, atol=1e-5)
 # Only factor analysis gives back the loadings that made the data. To see why, subtract
 # `\mathbf W \mathbf W^\top` from `\mathbf S` and look at what each method leaves over.
 
-# Figure: what is left of the covariance
+# Figure: Only factor analysis leaves nothing off the diagonal.
 fig, axes = plot.figure(
     "Three 3 by 3 matrices of what is left over. PCA and PPCA leave entries off the diagonal; "
     "factor analysis leaves only a diagonal.",
@@ -108,6 +110,7 @@ show(steps)
 # To test this, fit the nine tests before and after each change. Carry the second fit back to
 # the original variables, and see how far its covariance is from the first.
 
+# Table: Each model follows one kind of change exactly, and not the other.
 Y = covary.datasets.load_holzinger().data
 changes = {
     "rescaled": np.diag(np.geomspace(0.5, 2, 9)),
@@ -133,7 +136,8 @@ assert max(gaps[0, 1], gaps[1, 0]) < 1e-5 < 0.1 < min(gaps[0, 0], gaps[1, 1])
 # figure, each loading is divided by its variable's standard deviation, so a fit that follows
 # the units stays still.
 
-# Explorer: one variable's units and noise
+# Explorer: Change one variable's units, and PPCA's loadings move. Those of factor analysis
+# stay.
 show(covary.explorers.units())
 
 # %%
@@ -153,12 +157,12 @@ recovered = {name: fit.transform(readings)[:, 0] for name, fit in fits.items()}
 match = {name: np.corrcoef(signal, codes)[0, 1] for name, codes in recovered.items()}
 
 noise = np.sqrt(fits["factor analysis"].noise_variance_)
-print("noise found by factor analysis:", noise.round(1))
+print("each sensor's noise, by factor analysis:", *noise.round(1))
 assert match["PPCA"] < 0.5 < 0.95 < match["factor analysis"]
 
 # %%
 
-# Figure: the signal, as each model recovers it
+# Figure: PPCA follows the faulty sensor. Factor analysis follows the signal.
 fig, axes = plot.figure(
     "A sine wave and two estimates of it. That of PPCA is mostly noise; that of factor "
     "analysis follows the wave.",
@@ -168,7 +172,7 @@ fig, axes = plot.figure(
     sharey=True,
 )
 for ax, (name, codes) in zip(axes, recovered.items(), strict=True):
-    ax.plot(time, codes, lw=1, label="recovered")
+    ax.plot(time, codes, lw=1, c=plot.COLOURS["gaussian"], label="recovered")
     ax.plot(time, signal, "--", c=plot.COLOURS["ink"], lw=1.5, label="signal")
     ax.set(title=f"{name}: correlation {match[name]:.2f}", ylabel="factor")
 axes[1].set(xlabel="time")

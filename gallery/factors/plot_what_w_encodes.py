@@ -32,7 +32,7 @@ from covary import Derivation, Table, plot, show
 from covary.derivation import expectation
 
 plot.use_style()
-# sphinx_gallery_thumbnail_number = 4
+# sphinx_gallery_thumbnail_number = 6
 
 # %%
 # Section 12.2.4 of Bishop's *Pattern Recognition and Machine Learning* (PRML) calls the
@@ -145,7 +145,8 @@ assert np.allclose(Y.T @ X / len(Y), W, atol=0.005)
 
 # %%
 
-# Figure: the covariance as a shared part plus a unique part
+# Figure: `\mathbf W` makes every covariance between two tests. `\boldsymbol\Psi` adds only to
+# the diagonal.
 names = ["1", "2", "3"]
 fig, axes = plot.figure(
     "Three 3 by 3 matrices: W times W transposed, plus the diagonal Psi, equals the covariance.",
@@ -172,14 +173,14 @@ plt.show()
 # factor, and yet we have its loading.
 
 fitted = covary.FactorAnalysis(1).fit_covariance(C, n_samples=1000)
-print("loadings:", fitted.loadings_.ravel().round(3))
+print("loadings fitted to the covariances:", *fitted.loadings_.ravel().round(3))
 assert np.isclose(C[0, 1] * C[0, 2] / C[1, 2], 0.81)
 
 # %%
 # With two factors each row of `\mathbf W` is an arrow in a plane, and a covariance is the
 # dot product of two arrows. The diagonal adds a uniqueness, which starts at 0.2.
 
-# Explorer: rows of W make the covariance
+# Explorer: Drag a row. Rows that point the same way make variables that move together.
 show(covary.explorers.loadings())
 
 # %%
@@ -225,7 +226,8 @@ show(Table(["squared length of a row", "least", "most"], rows, digits=2))
 
 # %%
 
-# Figure: the variance that each version of W claims to explain
+# Figure: Joint MAP claims to explain many times the variance that a test has. Rescaled, it is
+# near PPCA.
 fig, axes = plot.figure(
     "Bars for the squared length of each test's row. For joint MAP they are six to ten times "
     "the test's whole variance. Rescaled, and for PPCA, all are below it.",
@@ -267,7 +269,7 @@ W, mu, psi = fa.loadings_, fa.mean_, fa.noise_variance_
 
 # %%
 
-# Figure: each column, and what it does to the mean face
+# Figure: A column is the change from the mean face, one way or the other.
 plot.face_rows(
     "Nine columns of W in red and blue, each between the mean face with twice that column "
     "added and the mean face with it taken away.",
@@ -280,11 +282,11 @@ plot.face_rows(
 plt.show()
 
 # %%
-# Blue pixels brighten as the factor rises, and red ones darken. The top and bottom rows
-# are faces. The middle row is the *difference* between faces, which is why it looks
-# ghostly. Add up the columns, weighted by a photograph's code, and you rebuild it.
+# Blue pixels brighten as the factor rises, and red ones darken. The mean plus or minus a column
+# is a face. The column itself is the *difference* between faces, which is why it looks ghostly.
+# Add up the columns, weighted by a photograph's code, and you rebuild it.
 
-# Explorer: mix a face from the columns of W
+# Explorer: Each slider adds one column of `\mathbf W` to the mean face.
 show(covary.explorers.face_mixer(fa, faces))
 
 # %%
@@ -313,7 +315,7 @@ assert np.all(measured[neighbours] > rebuilt[neighbours])
 
 # %%
 
-# Figure: one pixel's covariance map, measured and rebuilt
+# Figure: The rows of `\mathbf W` give back most of how the ringed pixel moves with the others.
 fig = plot.face_rows(
     "The covariance of a cheek pixel with every pixel, measured and rebuilt from W. The two "
     "maps are nearly the same, and their difference is faint.",
@@ -331,7 +333,7 @@ plt.show()
 # for every pixel at once. It falls short right beside the pixel: close neighbours share
 # more than nine broad patterns can express.
 
-# Explorer: any pixel's covariance map
+# Explorer: Pick any pixel. The same `\mathbf W` gives its map too.
 show(covary.explorers.pixel_covariance(fa, faces))
 
 # %%
@@ -341,12 +343,13 @@ show(covary.explorers.pixel_covariance(fa, faces))
 # A pixel's variance is the squared length of its row plus its uniqueness `\psi_d`.
 
 shared = np.sum(W**2, axis=1)
+assert shared.sum() > psi.sum()
 assert np.allclose(shared + psi, faces.data.var(axis=0), rtol=1e-3)
 print(f"the factors explain {shared.sum() / (shared + psi).sum():.0%} of the variance")
 
 # %%
 
-# Figure: the variance of each pixel, and its two parts
+# Figure: Most of the variance is shared. What is unique lies at the edges and in fine detail.
 fig, axes = plot.figure(
     "Three maps of the face: total variance, the part shared through the factors, and the "
     "unique part that is left.",
@@ -358,13 +361,13 @@ for ax, (title, part) in zip(axes, parts.items(), strict=True):
     image = ax.imshow(part.reshape(side, side), "Blues", vmin=0, vmax=np.max(shared + psi))
     ax.set(title=title, xticks=[], yticks=[], frame_on=False)
 fig.colorbar(image, ax=axes, label="variance", shrink=0.85)
-fig.supxlabel(f"{faces.name} faces ({faces.credit})", size=8)
+fig.supxlabel(f"{faces.name} faces ({faces.credit})", size=9)
 plt.show()
 
 # %%
-# The uniqueness map shows where the nine factors fail to explain the variation. "Noise"
-# here means only *not shared*. It is darkest at the edge of the picture, where the jaw or the
-# hair meets the background, and it also marks real detail, such as the mouth.
+# The uniqueness map shows where the nine factors fail to explain the variation. "Noise" here
+# means only *not shared*. It is largest at the edge of the picture, where the jaw or the hair
+# meets the background, and it also marks real detail, such as the mouth.
 
 # Check: where the uniqueness is large
 unique = psi.reshape(side, side)
@@ -380,8 +383,7 @@ assert unique[mouth].mean() > 1.3 * unique[inside].mean()
 #
 # It is easy to see what one expects in a ghostly image, so measure. For each photograph, take
 # its overall brightness, and its left-right lighting: the mean of the left half less that of
-# the right. Correlate each with the photograph's most probable code, which ``transform``
-# gives.
+# the right. Correlate each with the photograph's most probable code.
 
 half = side // 2
 measures = {
@@ -402,7 +404,7 @@ assert np.abs(found).max(axis=1).min() > 0.6
 
 # %%
 
-# Figure: the correlation of each factor with each measure
+# Figure: Brightness and the direction of the light each have a factor that follows them.
 fig, ax = plot.figure(
     "Correlations of nine factors with brightness and with left-right lighting. Each measure "
     "has one factor that it follows most closely.",
@@ -434,6 +436,7 @@ show(steps)
 # The columns of `\mathbf W \mathbf R` are quite different images. The covariance is the
 # same, and so is the likelihood: the probability density that the model gives the data.
 
+# Table: A rotation keeps the likelihood, and loses the factor that followed brightness.
 R = ortho_group.rvs(9, random_state=0)
 
 rows = []
