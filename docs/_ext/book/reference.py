@@ -1,9 +1,11 @@
-"""Links from each API page to the lessons that use the name."""
+"""The API pages' links and signatures, and the tables of kernel conventions."""
 
 import re
 from typing import Any
 
 import sympy
+from docutils import nodes
+from sphinx import addnodes
 from sphinx.application import Sphinx
 
 import covary
@@ -60,7 +62,7 @@ def conventions_table(app: Sphinx, docname: str, source: list[str]) -> None:
         (f"\n## {library}\n\n" if library else "") + head + "".join(rows) + "\n"
         for library, rows in tables.items()
     )
-    source[0] = source[0].replace("%CONVENTIONS%", text)
+    source[0] = source[0].replace("<!-- the tables -->", text)
 
 
 def _symbol(row: covary.Convention, parameter: str) -> str:
@@ -84,7 +86,40 @@ def own_docstring(
         lines[:] = [described[name], ""]
 
 
+def link_types(app: Sphinx, doctree: nodes.document) -> None:
+    """Where a docstring gives one of the library's classes as a type, link to its page."""
+    classes = {
+        name: f"{module.__name__}.{name}"
+        for module in (covary, covary.datasets, covary.explorers)
+        for name in module.__all__
+        if name[0].isupper()
+    }
+    for fields in doctree.findall(nodes.field_list):
+        for italics in list(fields.findall(nodes.emphasis)):
+            words = re.split(r"(\w+)", italics.astext())
+            if classes.keys() & words:
+                italics[:] = [
+                    _link(word, classes[word]) if word in classes else nodes.Text(word)
+                    for word in words
+                ]
+
+
+def _link(word: str, target: str) -> addnodes.pending_xref:
+    return addnodes.pending_xref(
+        "", nodes.Text(word), refdomain="py", reftype="class", reftarget=target
+    )
+
+
+def plain_defaults(
+    app: Sphinx, what: str, name: str, obj: Any, options: Any, signature: str, returns: str
+) -> tuple[str, str] | None:
+    """A default that Python can only print as ``<factory>`` or ``<lambda>`` becomes ``...``."""
+    return (re.sub(r"=<[^,]*>", "=...", signature), returns) if signature else None
+
+
 def setup(app: Sphinx) -> None:
     app.connect("source-read", used_in)
     app.connect("source-read", conventions_table)
     app.connect("autodoc-process-docstring", own_docstring)
+    app.connect("autodoc-process-signature", plain_defaults)
+    app.connect("doctree-read", link_types)
