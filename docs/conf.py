@@ -84,7 +84,7 @@ html_static_path = ["_static"]
 html_css_files = ["book.css", "frame.css", "blocks.css", "code.css", "front.css"]
 html_js_files = [("book.js", {"defer": "defer"})]
 html_favicon = "_static/favicon.svg"
-html_copy_source = html_show_copyright = html_show_search_summary = False
+html_copy_source = html_show_copyright = False
 html_scaled_image_link = html_use_index = False
 pygments_style, pygments_dark_style = "a11y-high-contrast-light", "a11y-dark"
 html_permalinks_icon = "#"

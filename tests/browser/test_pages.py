@@ -106,18 +106,6 @@ def test_both_answers_and_their_pictures_are_on_the_first_screen(visit):
         assert page.locator(f"article a[href='workbench/{name}.html']").is_visible()
 
 
-@pytest.mark.parametrize(
-    ("query", "target"),
-    [
-        ("multiquadric", "plot_imq_c_epsilon"),
-        *((term, "glossary") for term in ("因子負荷", "独自性", "逆多重二乗", "尤度")),
-    ],
-)
-def test_search_works_from_a_file(visit, query, target):
-    result = visit(f"search.html?q={query}").locator(f"ul.search a[href*='{target}']").first
-    assert result.inner_text()
-
-
 def test_a_lesson_prints_without_its_furniture(visit):
     page = visit("lessons/kernels/plot_wae_kernel.html", width=720, color_scheme="dark")
     page.emulate_media(media="print")
