@@ -54,7 +54,13 @@ function called(query) {
   const answers = (/** @type {string} */ key) => {
     return PASSAGES.filter((_, id) => KEYS[id].includes(key));
   };
-  return wanted.flatMap((key) => answers(key).sort((a, b) => b.page.weight - a.page.weight));
+  // What is spelt as code, such as same_kernel or FactorAnalysis, asks for the API.
+  const isCode = /_|[a-z][A-Z]/.test(query);
+  const objects = PASSAGES.filter(({ heading }) => isCode && heading.endsWith(`.${query}`));
+  return [
+    ...objects,
+    ...wanted.flatMap((key) => answers(key).sort((a, b) => b.page.weight - a.page.weight)),
+  ];
 }
 
 /**
