@@ -81,7 +81,7 @@ copybutton_exclude = ".linenos, .gp, .go"
 
 html_theme = "furo"
 html_static_path = ["_static"]
-html_css_files = ["book.css", "frame.css", "blocks.css", "code.css", "front.css"]
+html_css_files = ["book.css", "frame.css", "blocks.css", "code.css", "front.css", "api.css"]
 html_js_files = [("book.js", {"defer": "defer"})]
 html_favicon = "_static/favicon.svg"
 html_copy_source = html_show_copyright = False

@@ -5,12 +5,13 @@ import re
 from html import escape
 
 from docutils import nodes
+from figures.text import CAPTION
 from sphinx.application import Sphinx
 
 from book.contents import LESSON
 
 # The page shows this comment as a caption, so the code does not repeat it.
-_CAPTION = re.compile(r"^# (?:Figure|Table|Explorer):.*\n(?:#.*\n)*", flags=re.M)
+_CAPTION = re.compile(CAPTION.pattern + r"\n", CAPTION.flags)
 _CHECK = re.compile(r"# (Check\b.*)\n")
 
 

@@ -30,7 +30,7 @@ _PAGES = {
 # A letter means something else, and has no colour, under such a heading or beside such TeX.
 _OTHER_MEANING = {
     "c": r"\b[xy] - c\b|\bc x\b",  # a centre, or a coefficient
-    r"\ell": r"Matérn|periodic|library|\\sin|\\alpha",  # another kernel's length
+    r"\ell": r"Matérn|periodic|library|\\sin",  # another kernel's length
     r"\gamma": "periodic",
     r"\mathbf x": r"\\mathbf z",  # PRML's letters, in which x is observed
 }

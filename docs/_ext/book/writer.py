@@ -17,8 +17,16 @@ _VERBATIM = (
     *(nodes.doctest_block, addnodes.desc_signature),
 )
 _LONG_NAME = re.compile(r"[A-Za-z_][\w.]{17,}")
-_JOINT = re.compile(r"(?<=\w[._])(?=[A-Za-z])")
 _FONT = ROOT / "node_modules/@fontsource/source-sans-3"
+
+
+def _jointed(name: re.Match[str]) -> str:
+    """A name that may break after a dot; and a long part of it, after an underscore."""
+    parts = re.split(r"(?<=\.)(?=[A-Za-z])", name[0])
+    return "<wbr>".join(
+        re.sub(r"(?<=\w_)(?=[a-z])", "<wbr>", part) if _LONG_NAME.match(part) else part
+        for part in parts
+    )
 
 
 class Translator(HTML5Translator):
@@ -29,13 +37,10 @@ class Translator(HTML5Translator):
         return super().starttag(node, *args, **attributes)
 
     def visit_Text(self, node: nodes.Text) -> None:
-        """A long name may break after a dot or an underscore, and so not inside a word."""
+        """A long name gets places to break, so that a phone does not break it inside a word."""
         start = len(self.body)
         super().visit_Text(node)
-        self.body[start:] = [
-            _LONG_NAME.sub(lambda name: _JOINT.sub("<wbr>", name[0]), html)
-            for html in self.body[start:]
-        ]
+        self.body[start:] = [_LONG_NAME.sub(_jointed, html) for html in self.body[start:]]
 
 
 def drop_unused(
