@@ -87,7 +87,7 @@ def test_first_load_is_light(visit, sub_path, path):
     page.evaluate("document.fonts.ready")
     urls = page.evaluate("performance.getEntriesByType('resource').map((e) => e.name)")
     loaded = {unquote(urlparse(url.removeprefix(sub_path)).path) for url in urls} | {path}
-    assert any(name.endswith(".woff2") for name in loaded)
+    assert any("fonts/maths-" in name for name in loaded)
     sizes = [
         len(gzip.compress((SITE / n).read_bytes())) for n in loaded if "_images/" not in n
     ]
@@ -110,6 +110,6 @@ def test_a_lesson_prints_without_its_furniture(visit):
     page = visit("lessons/kernels/plot_wae_kernel.html", width=720, color_scheme="dark")
     page.emulate_media(media="print")
     assert not page.locator(".sidebar-drawer").is_visible()
-    ink = page.evaluate("getComputedStyle(document.querySelector('article p')).color")
+    ink = page.evaluate("getComputedStyle(document.querySelector('section > p')).color")
     assert max(map(int, re.findall(r"\d+", ink))) < 80
     assert page.evaluate("document.documentElement.scrollWidth") <= 720

@@ -55,9 +55,14 @@ def check_lines(code: str) -> set[int]:
     return found
 
 
-def _python(code: str, marked: set[int] | None = None) -> nodes.literal_block:
-    options = {"hl_lines": sorted(marked or ())}
-    return nodes.literal_block(code, code, language="python", highlight_args=options)
+def _python(code: str) -> nodes.literal_block:
+    return nodes.literal_block(code, code, language="python")
+
+
+def _marked(code: str, lines: set[int]) -> nodes.literal_block:
+    """sphinx-gallery would drop the marks, but does not know "pyi" for Python."""
+    options = {"hl_lines": sorted(lines)}
+    return nodes.literal_block(code, code, language="pyi", highlight_args=options)
 
 
 def _without_checks(code: str, assertions: int) -> list[nodes.Node]:
@@ -75,7 +80,7 @@ def _without_checks(code: str, assertions: int) -> list[nodes.Node]:
     summary = counted(assertions, "check")
     if not rest:
         return fold(summary, "checks", _python(code))
-    return [_python(rest), *fold(summary, "checks", _python(code, checks))]
+    return [_python(rest), *fold(summary, "checks", _marked(code, checks))]
 
 
 def _printed(block: nodes.literal_block) -> nodes.raw:

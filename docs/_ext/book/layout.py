@@ -7,7 +7,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
-from book import cells, numbering, symbols, writer
+from book import cells, fonts, numbering, symbols, writer
 from book.cells import counted, fold, raw
 from book.contents import LESSON, part
 from book.site import install_line
@@ -121,7 +121,7 @@ def name_part(
 
 
 def setup(app: Sphinx) -> None:
-    for module in (cells, numbering, symbols, writer):
+    for module in (cells, fonts, numbering, symbols, writer):
         module.setup(app)
     app.connect("doctree-resolved", add_byline)
     app.connect("html-page-context", name_part)

@@ -1,8 +1,6 @@
 """The HTML itself: what a translator must skip, where a name may break, and what is loaded."""
 
 import re
-import shutil
-from pathlib import Path
 from typing import Any
 
 from docutils import nodes
@@ -10,14 +8,11 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
-from book.contents import ROOT
-
 _VERBATIM = (
     *(nodes.math, nodes.math_block, nodes.literal, nodes.literal_block),
     *(nodes.doctest_block, addnodes.desc_signature),
 )
 _LONG_NAME = re.compile(r"[A-Za-z_][\w.]{17,}")
-_FONT = ROOT / "node_modules/@fontsource/source-sans-3"
 
 
 def _jointed(name: re.Match[str]) -> str:
@@ -43,6 +38,15 @@ class Translator(HTML5Translator):
         self.body[start:] = [_LONG_NAME.sub(_jointed, html) for html in self.body[start:]]
 
 
+def mark_linked_code(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
+) -> None:
+    """sphinx-gallery writes the tags of a lesson's code itself, past the translator."""
+    if "body" in context:
+        start = '<div class="highlight-python notranslate"'
+        context["body"] = context["body"].replace(f"{start}>", f'{start} translate="no">')
+
+
 def drop_unused(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
 ) -> None:
@@ -55,18 +59,7 @@ def drop_unused(
         ]
 
 
-def copy_font(app: Sphinx, error: Exception | None) -> None:
-    """Copy the faces that the stylesheet names, and their licence."""
-    if error:
-        return
-    static = Path(app.outdir) / "_static"
-    (static / "fonts").mkdir(exist_ok=True)
-    shutil.copy(_FONT / "LICENSE", static / "fonts")
-    for name in re.findall(r"fonts/(\S+\.woff2)", (static / "book.css").read_text("utf-8")):
-        shutil.copy(_FONT / "files" / name, static / "fonts")
-
-
 def setup(app: Sphinx) -> None:
     app.set_translator("html", Translator)
     app.connect("html-page-context", drop_unused, priority=900)
-    app.connect("build-finished", copy_font)
+    app.connect("html-page-context", mark_linked_code)
