@@ -89,6 +89,7 @@ def _printed(block: nodes.literal_block) -> nodes.raw:
         f'<span style="--indent:{len(line) - len(line.lstrip())}">{escape(line)}\n</span>'
         for line in block.astext().rstrip().splitlines()
     )
+    lines = re.sub(r"\w\(|\)\.", r"\g<0><wbr>", lines)  # a call breaks here, not in a name
     classes = " ".join(["printed", "notranslate", *block["classes"]])
     return raw(f'<div class="{classes}" translate="no"><pre>{lines}</pre></div>')
 

@@ -25,6 +25,7 @@ _PAGES = {
     r"kernels/|^(index|notation|japanese)$": _KERNELS,
     r"factors/|bridge/|^(index|notation|japanese)$": _FACTORS,
     r"factors/": _ENTRIES,
+    r"bridge/": {"wae": [r"\sigma"]},
     r"plot_sigma_or_gamma": {"gaussian": [r"\sigma"]},
 }
 # A letter means something else, and has no colour, under such a heading or beside such TeX.
