@@ -139,7 +139,8 @@ def _line(number: int, cells: list[Cell], spaced: bool) -> Line:
     line = Line(number, cells[:first], cells[first:])
     if fractions and not (spaced or first) and cells[-1].value is None:
         line = Line(number, cells[-1:], cells[:-1])  # its label is in the last column
-    return Line(number, cells, []) if _REMARK.fullmatch(line.label) else line
+    remark = _REMARK.fullmatch(line.label) and (spaced or len(line.numbers) < 2)
+    return Line(number, cells, []) if remark else line
 
 
 def read_lines(text: str, rows: list[Row] | None, numerals: Numerals) -> list[Line]:

@@ -150,7 +150,8 @@ def distinct(found: Iterable[str], log: Log, stem: str = "x") -> tuple[str, ...]
     """Names on one line each, with none blank and none twice."""
     names: dict[str, None] = {}
     for place, text in enumerate(found, 1):
-        name = first = " ".join(normalize("NFC", text).split()) or f"{stem}{place}"
+        text = normalize("NFC", text).removeprefix("'")  # a spreadsheet's mark for text
+        name = first = " ".join(text.split()) or f"{stem}{place}"
         copies = 1
         while name in names:
             name = f"{first} ({(copies := copies + 1)})"
