@@ -14,6 +14,8 @@ function enlarge(shown) {
   image.style.width = `${Math.max(fits, least)}px`;
   dialog.lastElementChild?.append(image);
   dialog.addEventListener("click", () => dialog.close());
+  // Sphinx's own shortcuts would swallow Escape.
+  dialog.addEventListener("keydown", (event) => event.stopPropagation());
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();

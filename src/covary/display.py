@@ -10,6 +10,7 @@ import numpy as np
 
 # The book's build sets this to a function that puts the object on the page.
 page: Callable[[Any], None] | None = None
+_PHONE = 54  # characters across
 
 
 def in_notebook() -> bool:
@@ -170,9 +171,12 @@ class Table:
         shades = [plain] * len(self.rows) if self.shades is None else self.shades
         body = "".join(line(r, "row", s) for r, s in zip(self.rows, shades, strict=True))
         foot = "".join(line(row, "row") for row in self.footer)
+        columns = zip(self.header, *self.rows, *self.footer, strict=True)
+        least = sum(2 + max(map(len, " ".join(c).split()), default=0) for c in columns)
+        kind = "covary-table broad" if least > _PHONE else "covary-table"
         # The two classes keep Jupyter from reading $...$ in a name as mathematics.
         return (
-            '<div class="covary-table tex2jax_ignore mathjax_ignore"><table>'
+            f'<div class="{kind} tex2jax_ignore mathjax_ignore"><table>'
             + (f"<caption>{escape(self.title)}</caption>" if self.title else "")
             + f"<thead>{line(self.header, 'col')}</thead><tbody>{body}</tbody>"
             + (f"<tfoot>{foot}</tfoot>" if foot else "")

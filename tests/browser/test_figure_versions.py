@@ -181,11 +181,11 @@ def test_a_matrix_with_a_mark_on_it_stays_a_picture(draw):
 
 def test_captions_go_to_what_their_cell_shows():
     cell = (
-        "# Figure: One\n# sentence on `x < y`.\na()\n# Table: Of ``b``.\nb()  # no caption"
+        "# Figure: One\n# sentence on `x < y`.\na()\n# Table: Of ``b``'s rows.\nb()  # no"
     )
     first, second = text.with_captions(["A", "B"], cell)
     assert "A<figcaption>One sentence on <tex>x &lt; y</tex>.</" in first
-    assert "B<figcaption>Of <code>b</code>.</" in second
+    assert "B<figcaption>Of <code>b</code>’s rows.</" in second
     with pytest.raises(ValueError, match="3 things, and has 2 captions"):
         text.with_captions(["A", "B", "C"], cell)
 

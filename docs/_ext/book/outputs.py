@@ -10,7 +10,7 @@ from typing import Any
 from figures import FOLDER, thumbnail
 from figures.markup import figure_html
 from figures.parts import panels
-from figures.text import with_captions
+from figures.text import table_html, with_captions
 from sphinx.application import Sphinx
 
 import covary
@@ -95,7 +95,7 @@ def scrape(block: Any, block_vars: dict[str, Any], gallery_conf: dict[str, Any])
             _explorers.append(item)
             drawn.append(before + _figure(item.figure(), script) + after)
         else:
-            drawn.append(item._repr_html_())
+            drawn.append(table_html(item))
     return "\n" + "".join([*derivations, *map(_raw, with_captions(drawn, block.content))])
 
 

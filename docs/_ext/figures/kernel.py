@@ -14,7 +14,7 @@ def _show_as_in_the_book() -> None:
     from IPython.display import display
 
     sys.path.append(os.path.dirname(os.path.dirname(os.environ["PYTHONSTARTUP"])))
-    from figures.text import captioned, captions
+    from figures.text import captioned, captions, table_html
 
     history = hashlib.sha256()  # of the page so far, which names each figure's files
     left: list[str] = []  # the captions of this cell
@@ -42,7 +42,7 @@ def _show_as_in_the_book() -> None:
     register = get_ipython().display_formatter.ipython_display_formatter.for_type_by_name
     register("matplotlib.figure", "Figure", lambda figure: put(drawn(figure)))
     register("covary.explorers.explorer", "Explorer", explore)
-    register("covary.display", "Table", lambda table: put(table._repr_html_()))
+    register("covary.display", "Table", lambda table: put(table_html(table)))
 
 
 _show_as_in_the_book()

@@ -59,6 +59,7 @@ def legend(figure: Any, old: Any, renderer: Any) -> Any:
     return figure.legend(
         old.legend_handles,
         [text.get_text() for text in old.texts],
+        labelcolor=[text.get_color() for text in old.texts],
         title=old.get_title().get_text(),
         ncols=next(filter(fits, choices), 1),
         loc="upper center",

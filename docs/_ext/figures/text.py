@@ -2,14 +2,30 @@
 
 import re
 from html import escape
+from typing import Any
 
 CAPTION = re.compile(r"^# (Figure|Table|Explorer): (.*(?:\n# .*)*)", re.M)
+_PIECE = re.compile(r"``(?P<code>.+?)``|(?P<mark>[$`])(?P<tex>.+?)(?P=mark)|.[^$`]*")
+
+
+def _curled(words: str) -> str:
+    return escape(re.sub(r'"(.*?)"', r"“\1”", words).replace("'", "’"))
 
 
 def marked_up(text: str) -> str:
     """HTML in which $x$ and `x` await typesetting, and ``x`` is code."""
-    html = re.sub(r"``(.+?)``", r"<code>\1</code>", escape(" ".join(text.split())))
-    return re.sub(r"([$`])(.+?)\1", r"<tex>\2</tex>", html)
+
+    def piece(found: re.Match[str]) -> str:
+        if found["code"]:
+            return f"<code>{escape(found['code'])}</code>"
+        return f"<tex>{escape(found['tex'])}</tex>" if found["tex"] else _curled(found[0])
+
+    return _PIECE.sub(piece, " ".join(text.split()))
+
+
+def table_html(table: Any) -> str:
+    """A ``covary.Table``, with true minus signs."""
+    return re.sub(r'(class="number"[^>]*>)-(?=\d)', r"\1−", table._repr_html_())
 
 
 def captions(cell: str) -> list[str]:
