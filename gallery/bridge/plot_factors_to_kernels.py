@@ -4,7 +4,8 @@ What has W to do with kernels?
 
 They come from one equation, read in two directions. Write the centred data as
 `\mathbf Y = \mathbf X \mathbf W^\top + \text{noise}`, with a row for each example and,
-as in PPCA, one noise variance `\sigma^2`. Then average over one of the two matrices:
+as in probabilistic PCA (PPCA), one noise variance `\sigma^2`. Then average over one of the two
+matrices:
 
 .. math::
 
@@ -100,7 +101,8 @@ assert np.allclose(np.cov(columns), linear(X) + 0.5**2 * np.eye(5), atol=0.02)
 # compares variables.
 #
 # We try both fits on 150 of scikit-learn's `8 \times 8` pictures of the digits 0 to 4. Each
-# gives every picture a code of two numbers, and the two sets of codes agree:
+# gives every picture a code of two numbers. Signs aside, the two sets of codes are perfectly
+# correlated:
 
 digits = load_digits(n_class=5)
 Y, label = digits.data[:150] / 16, digits.target[:150]
@@ -110,11 +112,9 @@ N, D = Y.shape
 primal = covary.PPCA(2).fit_transform(Y)
 dual = covary.PPCA(2).fit_covariance(linear(Y) / D, n_samples=D).loadings_
 
-agreement = np.corrcoef(primal.T, dual.T)[[0, 1], [2, 3]]
-print(
-    "correlation on axis 1: {:.6f}\ncorrelation on axis 2: {:.6f}".format(*abs(agreement))
-)
-assert np.allclose(np.abs(agreement), 1, atol=1e-9)
+agreement = np.abs(np.corrcoef(primal.T, dual.T)[[0, 1], [2, 3]])
+print("correlation on axis 1: {:.6f}\ncorrelation on axis 2: {:.6f}".format(*agreement))
+assert np.allclose(agreement, 1, atol=1e-9)
 
 # %%
 
@@ -199,7 +199,7 @@ for name, X in embedded.items():
 # %%
 
 # Figure: No straight direction separates the rings. Under either curved kernel, the first
-# component does.
+# component of the code does.
 fig, axes = plot.figure(
     "Two concentric rings stay concentric under the linear kernel. Under the Gaussian and IMQ "
     "kernels the first component pulls them apart.",
@@ -215,8 +215,8 @@ fig.legend(["outer ring", "inner ring"], loc="outside lower center", ncols=2, ma
 plt.show()
 
 # %%
-# With the linear kernel this is plain PCA, which can only turn the rings. But whatever its
-# kernel, it only maps data to codes. It has no likelihood, and it cannot draw new data.
+# With the linear kernel this is plain PCA, which can only turn the rings. And with any kernel,
+# kernel PCA only maps data to codes. It has no likelihood, and it cannot draw new data.
 #
 # A kernel on the codes: the GP-LVM
 # ---------------------------------
@@ -264,9 +264,7 @@ def mistakes(X):
     return np.sum(label != label[cdist(X, X).argsort(axis=1)[:, 1]])
 
 
-print(
-    f"linear kernel:   {mistakes(dual)} of {N}\nGaussian kernel: {mistakes(curved)} of {N}"
-)
+print(f"linear kernel: {mistakes(dual)} of {N}\nGaussian kernel: {mistakes(curved)} of {N}")
 assert mistakes(curved) < mistakes(dual) / 2
 
 # %%
@@ -287,7 +285,7 @@ for ax, (title, X) in zip(axes, views.items(), strict=True):
 plt.show()
 
 # %%
-# Two numbers now tell the digits apart far better, and only the kernel has changed.
+# It is the same data, and still two numbers for each image. Only the kernel has changed.
 #
 # What to remember
 # ----------------

@@ -44,9 +44,9 @@ rng = np.random.default_rng(0)
 # and variance 1, and multiply them by `\mathbf L`. The result has covariance `\mathbf K`.
 # These are draws from the **prior**: what the kernel believes before it sees any data.
 #
-# We try four kernels: the Gaussian, the IMQ, the linear and :doc:`the periodic
-# <plot_matern_periodic>`. That last is `\exp(-2 \sin^2(\pi r / p) / \ell^2)`. It calls two points
-# identical when their distance `r` is a whole number of periods `p`.
+# We try four kernels: the Gaussian, the IMQ, the linear and
+# :doc:`the periodic <plot_matern_periodic>`. That last is `\exp(-2 \sin^2(\pi r / p) / \ell^2)`.
+# It calls two points identical when their distance `r` is a whole number of periods `p`.
 
 grid = np.linspace(-5, 5, 150)
 
@@ -74,10 +74,9 @@ def portraits(alt, kernels, count):
     top = max(np.abs(k(grid)).max() for k in kernels.values())
     for (above, below), (name, k) in zip(axes.T, kernels.items(), strict=True):
         image = above.imshow(k(grid), "RdBu", vmin=-top, vmax=top, extent=(-5, 5, 5, -5))
-        below.set_prop_cycle(alpha=[1, 0.65, 0.4])
-        below.plot(grid, draw(k, count), lw=1.3, c=plot.COLOURS.get(name.lower(), purple))
         above.set(title=name, aspect="auto")
-        below.set(xlabel="$x$")
+        below.set(xlabel="$x$", prop_cycle=plt.cycler(alpha=[1, 0.65, 0.4]))
+        below.plot(grid, draw(k, count), lw=1.3, c=plot.COLOURS.get(name.lower(), purple))
     axes[0, 0].set(ylabel="$x'$")
     axes[1, 0].set(ylabel="$f(x)$")
     fig.colorbar(image, ax=axes[0], label="$k(x, x')$", aspect=10)
@@ -156,7 +155,7 @@ show(covary.explorers.conditioning())
 #
 # Take six points from a curve that repeats along a trend, and allow for noise with
 # `\sigma_n = 0.1`. For each of our seven kernels, these formulas agree with scikit-learn, and
-# with :func:`covary.gp_posterior`. Here are six of them.
+# with :func:`covary.gp_posterior`. Here are six of the posteriors.
 
 
 def truth(x):

@@ -53,14 +53,14 @@ steps.equals("1 / (c * sqrt(1 + (epsilon*r)**2))", "name ε = 1/c", given={epsil
 show(steps)
 
 # %%
-# The library calls the `c` form ``imq_c``, the one with `\epsilon r^2` ``imq``, and the one
-# with `(\epsilon r)^2` ``imq_shape``. :func:`covary.convert` gives the new parameter and the
-# factor, so that old kernel = factor × new kernel.
+# :func:`covary.convert` does the same, from the `c` form, which it calls ``imq_c``. It gives the
+# new parameter and the factor, so that old kernel = factor × new kernel.
 
 # Table: From `c = 2`, the two forms need different values of `\epsilon`, and the same factor.
-found = [covary.convert("imq_c", target, c=2) for target in ("imq", "imq_shape")]
-rows = [[each.target, each.params["epsilon"], each.factor] for each in found]
-show(Table(["converted to", "ε", "factor"], rows, digits=2))
+forms = {"imq": "1/√(1 + εr²)", "imq_shape": "1/√(1 + (εr)²)"}
+found = {name: covary.convert("imq_c", name, c=2) for name in forms}
+rows = [[forms[name], name, to.params["epsilon"], to.factor] for name, to in found.items()]
+show(Table(["new kernel", "its name", "ε", "factor"], rows, digits=2))
 
 distance = np.linspace(0, 6, 200)
 c_form = covary.kernel("imq_c", c=2)(distance, [0])
@@ -109,9 +109,7 @@ show(steps)
 
 # Check: a false step
 try:
-    Derivation("1 / sqrt(r**2 + 2**2)", symbols).equals(
-        "1 / sqrt(1 + 4*r**2)", "c = 2, ε = 4"
-    )
+    Derivation("1/sqrt(r^2 + 2^2)", symbols).equals("1/sqrt(1 + 4*r^2)", "c = 2, ε = 4")
 except covary.FalseStep:
     print("c = 2 and ε = 4 agree only at r =", *sympy.solve(r**2 + 4 - (1 + 4 * r**2), r))
 else:
@@ -135,7 +133,7 @@ for value, colour, label in [(2, red, "wrong: $c = 2$"), (0.5, blue, "right: $c 
     right.plot(near, curve / wanted, c=colour)
 left.plot(1, 5**-0.5, "o", c=red)
 left.set(title="the kernels", xlabel="distance $r$", ylabel="$k$", ylim=(0, 2.2))
-right.set(title="$c$ form ÷ $ϵ$ form", xlabel="distance $r$", ylabel="ratio", ylim=(0, 2.2))
+right.set(title="$c$ form ÷ ε form", xlabel="distance $r$", ylabel="ratio", ylim=(0, 2.2))
 left.legend(labelcolor="linecolor")
 plt.show()
 
@@ -143,7 +141,7 @@ plt.show()
 # And the supposed limit `\epsilon \ge 1` was never there: the first figure used
 # `\epsilon = 1/4`.
 
-# Explorer: A true conversion keeps the ratio flat. A false one is right at one distance.
+# Explorer: A true conversion keeps the ratio flat. The false one holds at only one distance.
 show(covary.explorers.c_epsilon())
 
 # %%

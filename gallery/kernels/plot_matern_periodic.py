@@ -76,8 +76,8 @@ plt.show()
 # The four kernels have much the same width, so the functions share their large swings. What
 # `\nu` changes is the very top of the peak.
 #
-# Call the Matérn curve `B_\nu`. The textbook's kernel is `B_\nu(z)` at
-# `z = \sqrt{2\nu}\, r/\ell`, and the three curves in common use are
+# Call the Matérn curve `B_\nu`. In the standard textbook, by Rasmussen and Williams, the kernel
+# is `B_\nu(z)` at `z = \sqrt{2\nu}\, r/\ell`. The three curves in common use are
 #
 # .. math::
 #
@@ -100,8 +100,8 @@ for nu, factor in {0.5: 1, 1.5: 1 + z, 2.5: 1 + z + z**2 / 3}.items():
 
 # %%
 # Why should the top of the peak matter so much? Take a step of length `r`, from `x` to `y`.
-# Both `f(x)` and `f(y)` have variance 1, and their covariance is `k(r)`. So the function's
-# rise has the mean square
+# Both `f(x)` and `f(y)` have variance 1, and their covariance is `k(r)`. So, with `\mathbb E` for
+# the mean over all such functions, the rise has the mean square
 #
 # .. math::
 #
@@ -155,11 +155,10 @@ show(steps)
 # :func:`covary.convert` does the same.
 
 # Table: One kernel, three numbers: the textbook's `\ell = 1` at `\nu = 5/2`, in three libraries.
-names = {"gpytorch.MaternKernel": "lengthscale", "gstools.Matern": "len_scale"}
-names["fields.Matern"] = "range"
-rows = [
-    [n, key, convert("matern", n, length=1, nu=2.5).params[key]] for n, key in names.items()
-]
+rows = []
+for name in ("gpytorch.MaternKernel", "gstools.Matern", "fields.Matern"):
+    key, _ = covary.conventions[name].width
+    rows.append([name, key, convert("matern", name, length=1, nu=2.5).params[key]])
 show(Table(["kernel", "its length", "value"], rows))
 assert np.allclose([value for *_, value in rows], [1, 2**-0.5, 5**-0.5])
 
@@ -167,14 +166,12 @@ assert np.allclose([value for *_, value in rows], [1, 2**-0.5, 5**-0.5])
 # Now do the opposite, and give all three scalings the same number, `\ell = 1`.
 
 # Figure: As `\nu` grows, only the textbook's scaling closes in on the Gaussian of the same
-# length. In fields, the kernel keeps widening.
+# length. In R's fields, the kernel keeps widening.
 distance = np.linspace(0, 6, 200)
 scalings = {
-    r"textbook: $\sqrt{2\nu}\,r/\ell$": lambda nu: kernel("matern", length=1, nu=nu),
-    r"GSTools: $\sqrt{\nu}\,r/\ell$": lambda nu: kernel(
-        "gstools.Matern", len_scale=1, nu=nu
-    ),
-    r"fields: $r/\ell$": lambda nu: kernel("fields.Matern", range=1, smoothness=nu),
+    r"textbook: $\sqrt{2\nu}\,r/\ell$": ("matern", "length", "nu"),
+    r"GSTools: $\sqrt{\nu}\,r/\ell$": ("gstools.Matern", "len_scale", "nu"),
+    r"fields: $r/\ell$": ("fields.Matern", "range", "smoothness"),
 }
 fig, axes = plot.figure(
     "Matérn kernels of length 1 and four orders, in three scalings. The textbook's close in on "
@@ -183,13 +180,13 @@ fig, axes = plot.figure(
     sharey=True,
 )
 shades = plt.get_cmap("Purples")(np.linspace(0.55, 1, 4))
-for ax, (name, make) in zip(axes, scalings.items(), strict=True):
+for ax, (title, (name, length, smoothness)) in zip(axes, scalings.items(), strict=True):
     for order, shade in zip((0.5, 1.5, 2.5, 9.5), shades, strict=True):
-        label = rf"$\nu = {2 * order:g}/2$"
-        ax.plot(distance, make(order)(distance, [0]), c=shade, label=label)
+        k = kernel(name, **{length: 1, smoothness: order})
+        ax.plot(distance, k(distance, [0]), c=shade, label=rf"$\nu = {2 * order:g}/2$")
     bell = kernels["Gaussian"](distance, [0])
     ax.plot(distance, bell, "--", c=plot.COLOURS["gaussian"], label="Gaussian")
-    ax.set(title=name, xlabel="distance $r$")
+    ax.set(title=title, xlabel="distance $r$")
 axes[0].set(ylabel=r"$k$, with $\ell = 1$")
 fig.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=5)
 plt.show()
@@ -198,11 +195,10 @@ assert np.allclose(kernel("matern", length=1, nu=100)(distance, [0]), bell, atol
 assert round(5**0.5, 1) == 2.2
 
 # %%
-# That is what `\sqrt{2\nu}` is for: it holds the width steady, so that `\nu` changes only the
-# roughness. Copy a length to fields at `\nu = 5/2`, and your kernel is `\sqrt 5 = 2.2` times too
-# wide.
+# That is what `\sqrt{2\nu}` is for: it holds the width steady. Copy a length to fields at
+# `\nu = 5/2`, and your kernel is `\sqrt 5 = 2.2` times too wide.
 
-# Explorer: `\nu` sets the roughness. The scaling sets how wide a given `\ell` is.
+# Explorer: Roughness comes from `\nu`. Width comes from `\ell` and its scaling together.
 show(covary.explorers.matern())
 
 # %%
@@ -372,8 +368,8 @@ assert [value > 0 for value in least.values()] == [True, True, True, False, Fals
 
 # %%
 
-# Figure: The same five, between the origin and each point of the plane. You cannot tell by
-# looking: the sharp diamond is a kernel, and the blunt one is not.
+# Figure: You cannot tell by looking: one diamond is a kernel, and the other is not. Each map
+# shows a formula's value between the origin and every point of the plane.
 axis = np.linspace(-1.5, 1.5, 121)
 plane = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
 
@@ -398,7 +394,7 @@ fig.colorbar(image, cax=axes[1, 2].inset_axes([0.1, 0, 0.08, 1]), label="$k(x, 0
 plt.show()
 
 # %%
-# A positive eigenvalue proves nothing, but the other three are valid for good reasons.
+# A positive eigenvalue proves nothing, but the three that pass are valid for good reasons.
 # The Matérn is :doc:`a mixture of Gaussians <plot_one_family>`. The other two are products of
 # one kernel for each coordinate, and a product of kernels is a kernel. Still, a diamond is not
 # a circle: no length turns an L1 kernel into the ordinary one.

@@ -91,10 +91,10 @@ show(steps)
 
 # %%
 # At that distance the kernel is exactly one half, midway between "the same" and "unrelated".
-# To check, draw 20,000 pairs of points from a target with `\sigma_z = 1`.
+# To check, draw 20,000 pairs of points from a target with `\sigma_z = 1`. The last column shows
+# what a fixed `C = 1` would give.
 
 # Table: The mean of `r^2` is `C`, and the mean of `k` nears one half as the dimension grows.
-# With `C` fixed at 1, it would sink to zero.
 rows = []
 for dimensions in (2, 8, 64):
     C = 2 * dimensions
@@ -144,7 +144,6 @@ print(f"at r = 15 the WAE kernel pulls {ratio / 1e12:.0f} trillion times as hard
 # %%
 
 # Figure: Close by, the two kernels pull much alike. Far away, only the WAE kernel still pulls.
-# The scale of force is logarithmic.
 fig, ax = plot.figure(
     "Force against distance on a logarithmic scale. The two kernels are alike up to a distance "
     "of 4; then the Gaussian plunges and the WAE kernel declines gently.",
@@ -170,7 +169,8 @@ show(covary.explorers.mmd())
 # An auto-encoder is two small neural networks. An *encoder* maps an image to a code, here of
 # two numbers, and a *decoder* maps the code back. A WAE trains both to minimise the squared
 # error of the rebuilt image, plus a multiple of MMD² between the codes and draws from the
-# target, here a round bell curve of standard deviation 1. We use scikit-learn's 8 × 8 digits.
+# target, here a round bell curve of standard deviation 1. The images are scikit-learn's
+# handwritten digits, of `8 \times 8` pixels.
 
 images = rng.permutation(load_digits().data / 16)
 train, test = images[:1400], images[1400:]
@@ -258,9 +258,9 @@ for ax, (start, name) in zip(axes.flat, codes, strict=True):
 plt.show()
 
 # %%
-# The penalty matters: without it the codes huddle in the
-# middle, or stay far away. The choice of kernel does not. From an ordinary start both spread
-# the codes through the circle, at the same error.
+# So MMD matters: without it the codes huddle in the middle, or stay far away. The choice of
+# kernel does not. From an ordinary start both spread the codes through the circle, at the same
+# error.
 #
 # Even from the far start the heavy tail wins nothing. Both runs centre on the target, but
 # stay on a line that overshoots it. The line forms without MMD too. A code is not a lone

@@ -194,7 +194,7 @@ print(covary.convert("sklearn.Matern", "tinygp.Matern32", length_scale=1, nu=1.5
 # older, *legacy* ``Rbf``, to scikit-learn and to NumPyro. By default ``RBFInterpolator`` adds a
 # constant to its fit, and none of those does, so we switch that off with ``degree=-1``.
 
-# Table: In all three, ``epsilon=0.4`` becomes 2.5, each time under another name.
+# Table: The same kernel in three libraries. None of them takes the number 0.4.
 rng = np.random.default_rng(1)
 x = np.sort(rng.uniform(-5, 5, (14, 1)), axis=0)
 y = np.sin(x[:, 0]) + 0.15 * rng.normal(size=14)
@@ -293,7 +293,7 @@ assert np.isclose(conversions["legacy SciPy"].params["epsilon"] / epsilon, 6.25)
 # %%
 # Try it with a Gaussian, whose width these libraries also write in different ways:
 
-# Explorer: The same number means another width in each library, and so gives another fit.
+# Explorer: A copied number means another width, and so gives another fit.
 show(covary.explorers.porting())
 
 # %%
@@ -305,5 +305,5 @@ show(covary.explorers.porting())
 # - Switch off automatic tuning, added polynomials, single precision and other distances.
 # - Compare the two fits *between* the data points, and in all of your dimensions.
 #
-# If your kernel comes from a paper and not from a library, :doc:`type its formula
-# </workbench/formulas>` to get each library's code.
+# If your kernel comes from a paper and not from a library,
+# :doc:`type its formula </workbench/formulas>` to get each library's code.

@@ -113,15 +113,13 @@ fig, (left, right) = plot.figure(
     columns=2,
 )
 for name, (formula, colour) in four.items():
-    values, g = (
-        np.vectorize(sympy.lambdify(r, f)) for f in (formula, fingerprint(formula))
-    )
+    values, g = sympy.lambdify(r, formula), sympy.lambdify(r, fingerprint(formula))
     assert np.isclose(values(1), 0.5)
     left.plot(distance, values(distance), c=plot.COLOURS[colour], label=name)
-    right.plot(distance**2, g(distance), c=plot.COLOURS[colour])
+    right.plot(distance**2, [g(at) for at in distance], c=plot.COLOURS[colour])
 left.set(title="kernels", xlabel="distance $r$", ylabel="$k$", ylim=(0, None))
 right.set(title="fingerprints", xlabel="$r^2$", ylabel="$g$", ylim=(0, None))
-fig.legend(loc="outside upper center", ncols=4)
+left.legend(labelcolor="linecolor")
 plt.show()
 
 # %%
@@ -134,7 +132,7 @@ plt.show()
 # Three questions have each taken a lesson. With fingerprints, each is a matter of setting two
 # lines equal.
 
-# Table: Each fingerprint is a line in `r^2`. Only two lines of one slope can be made equal.
+# Table: Each fingerprint is a line in `r^2`. Two can be made equal only if they have one slope.
 puzzles = [
     ("exp(−r²/2σ²)", "2σ²", sympy.exp(-(r**2) / (2 * sigma**2)), 2 * sigma**2),
     ("exp(−γr²)", "1/γ", sympy.exp(-gamma * r**2), 1 / gamma),
@@ -162,7 +160,7 @@ show(Table(["kernel k", "fingerprint g"], [row[:2] for row in puzzles]))
 # In the third, you could still solve `C + r^2 = 2/\epsilon + 2r^2` for `C`. But the answer holds
 # `r`, so it only says where the two lines cross. A conversion must hold at every distance.
 
-# Explorer: A parameter moves a fingerprint up or down, but cannot tilt it.
+# Explorer: A parameter moves a straight fingerprint up or down, but cannot tilt it.
 show(covary.explorers.same_kernel())
 
 # %%
@@ -184,8 +182,8 @@ verdict = covary.compare("1/sqrt(r^2 + c^2)", "1/sqrt(1 + epsilon*r^2)")
 print(verdict)
 
 # %%
-# Those parts are ``verdict.same``, ``verdict.params`` and ``verdict.factor``. It does not ask to
-# be trusted: ``verdict.steps`` is the proof, checked like every other derivation in this book.
+# A program can read that as ``verdict.same``, ``verdict.params`` and ``verdict.factor``. Nor does
+# it ask to be trusted. ``verdict.steps`` is the proof, checked like every other in this book:
 
 show(verdict.steps)
 
@@ -344,4 +342,4 @@ assert np.allclose(stretched.params["length"], [1, 3])
 # - ``compare`` proves whether two formulas are the same. ``identify`` names one kernel, from its
 #   formula or from its values.
 #
-# Now :doc:`try a pair of your own </workbench/formulas>`.
+# Have you a pair in mind? :doc:`/workbench/formulas` in the browser.

@@ -67,7 +67,9 @@ plt.show()
 # .. code-block:: python
 #
 #    k = covary.kernel("gaussian", length=1)
-#    K = k(x)  # or k(x, y), for two lists
+#    K = k([0, 1, 2, 3, 4, 5])
+#
+# Given two lists of points, ``k`` compares each of the first with each of the second.
 #
 # Not every symmetric table will do. A kernel's Gram matrix is always **positive
 # semi-definite**: it has no negative eigenvalue. That is exactly what it takes to be
@@ -215,7 +217,8 @@ plt.show()
 # Drag it yourself
 # ----------------
 #
-# Watch the colour bar as you go. It stays at 0 to 1 until a value would fall off the end.
+# Here are all four kernels, with their parameters in your hands. Watch the colour bar as you go.
+# It stays at 0 to 1 until a value would fall off the end.
 
 # Explorer: Each row of the map is a curve. For an RBF it is always the same one, shifted.
 show(covary.explorers.heat_map())

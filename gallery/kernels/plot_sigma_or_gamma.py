@@ -67,7 +67,9 @@ show(covary.explorers.sigma_gamma())
 #
 # .. code-block:: python
 #
-#    covary.convert("gaussian", "gaussian_gamma", length=2)
+#    covary.convert(
+#        "gaussian", "gaussian_gamma", length=2
+#    )
 
 distance = np.linspace(0, 6, 200)[:, None]
 by_width = covary.kernel("gaussian", length=2)(distance, [0])
@@ -120,7 +122,7 @@ for mistake, too_narrow in [(1 / 4, np.sqrt(2)), (2, 4)]:
 # - **Another name for** `\gamma`, in the R package kernlab, whose ``rbfdot(sigma)`` is
 #   `\exp(-\sigma r^2)`.
 
-# Figure: Each of these has "`\sigma = 2`". One is wide, one is four times as high, and one
+# Figure: Each of these has `\sigma = 2`. One is wide, one is four times as high, and one
 # is narrow.
 plot.kernel_maps(
     "Three heat maps, each with sigma equal to 2: a wide band, a dark band four times "

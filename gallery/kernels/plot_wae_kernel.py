@@ -144,8 +144,7 @@ for width in np.geomspace(0.01, 100, 200):
 
 # %%
 
-# Figure: The closest IMQ weaves round the WAE kernel. Logarithmic axes reach further, and
-# show that the two part for good.
+# Figure: The closest IMQ weaves round the WAE kernel. Further out, the two part for good.
 far = np.geomspace(0.1, 1000, 200)
 fig, axes = plot.figure(
     "On linear axes the closest IMQ weaves around the WAE curve. On logarithmic axes the "
@@ -177,10 +176,10 @@ except ValueError as error:
 # Is the name wrong?
 # ------------------
 #
-# It is loose. Both kernels are of the form `(1 + r^2/s^2)^{-\beta}`, which is the subject of
-# :doc:`the next lesson <plot_one_family>` and is sometimes called the *generalised* IMQ. But
-# if you read "IMQ" in the paper and call a library's ``inverse_multiquadric``, you get a
-# different kernel.
+# It is loose. Both kernels are of the form `(1 + r^2/s^2)^{-\beta}`, with a scale `s`. That form
+# is sometimes called the *generalised* IMQ, and is the subject of
+# :doc:`the next lesson <plot_one_family>`. But if you read "IMQ" in the paper and call a
+# library's ``inverse_multiquadric``, you get a different kernel.
 
 # Explorer: No scale `s` and no height lays an IMQ on the WAE kernel. It takes `\beta = 1`.
 show(covary.explorers.match_wae())
