@@ -1,4 +1,4 @@
-"""Getting figures to the site: their files and addresses, their formulas, the thumbnails."""
+"""Getting figures to the site: their files and addresses, their captions, the thumbnails."""
 
 import os
 import re
@@ -11,6 +11,11 @@ import figures
 from docutils import nodes
 from figures.markup import thumbnail_html
 from sphinx.application import Sphinx
+from sphinx.util import logging
+
+from book.contents import LESSON
+
+_SENTENCE = re.compile(r"[.?][”)]?</figcaption>")
 
 
 def _raw(html: str) -> nodes.raw:
@@ -20,6 +25,19 @@ def _raw(html: str) -> nodes.raw:
 def prepare_kernels(app: Sphinx) -> None:
     """IPython runs this file as it starts."""
     os.environ["PYTHONSTARTUP"] = str(Path(figures.__file__).with_name("kernel.py"))
+
+
+def require_captions(app: Sphinx, doctree: nodes.document) -> None:
+    """Outside the lessons an explorer is a tool that the prose introduces, and needs none."""
+    for node in doctree.findall(nodes.raw):
+        html = node.astext()
+        is_tool = "covary-explorer" in html and not LESSON.fullmatch(app.env.docname)
+        if 'class="plot' in html and not is_tool and not _SENTENCE.search(html):
+            logging.getLogger(__name__).warning(
+                "A figure has no caption. Give its cell the comment "
+                "'# Figure: A sentence that states its point.', with the full stop.",
+                location=node,
+            )
 
 
 def typeset(app: Sphinx, doctree: nodes.document) -> None:
@@ -60,7 +78,11 @@ def setup(app: Sphinx) -> None:
     app.add_css_file("figures.css", priority=900)
     app.add_js_file("figures.js", defer="defer")
     app.connect("builder-inited", prepare_kernels)
-    for step in (typeset, swap_thumbnails):  # before formulas and images are collected
+    for step in (
+        require_captions,
+        typeset,
+        swap_thumbnails,
+    ):  # before formulas and images are collected
         app.connect("doctree-read", step, priority=90)
     app.connect("html-page-context", locate)
     app.connect("build-finished", copy, priority=400)
