@@ -18,7 +18,18 @@
       control.toggleAttribute("disabled", !control.hasAttribute("data-copy"));
     }
   } else {
-    import(`./${bench.dataset.page}.js`);
+    // A button that is pressed before the page's script has come is pressed again when it has.
+    /** @type {HTMLButtonElement | null | undefined} */ let early;
+    const keep = (/** @type {Event} */ event) => {
+      const button = /** @type {Element} */ (event.target).closest("button");
+      if (button) event.preventDefault();
+      early = button ?? early;
+    };
+    bench.addEventListener("click", keep);
+    import(`./${bench.dataset.page}.js`).then(() => {
+      bench.removeEventListener("click", keep);
+      early?.click();
+    });
   }
 
   bench.addEventListener("click", async ({ target }) => {

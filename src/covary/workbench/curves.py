@@ -92,20 +92,18 @@ def distances(formula: Formula, values: dict[str, float]) -> Any:
 def nearest(formula: Formula, at: Any, target: Any) -> tuple[dict[str, float], float]:
     """Values and a factor that bring the formula near the target, by least squares.
 
-    Each round tries random steps of every size from the best values so far.
+    The first round tries powers of the curve's width, since most parameters are in such
+    units. Each later one takes random steps of every size from the best values so far.
     """
     names = [symbol.name for symbol in formula.parameters]
     keep = np.flatnonzero(np.isfinite(target))[1 :: POINTS // FITTED_POINTS]
     at, target = at[keep], target[keep]
-    rng, best = np.random.default_rng(0), np.ones(len(names))
+    rng = np.random.default_rng(0)
     # mpmath takes milliseconds for each value of J.
     count = 4 if formula.expression.has(sympy.besselj) else CANDIDATES
-    spreads = np.geomspace(0.01, 3 + abs(np.log(at.max(initial=1e-30))), count)[:, None]
+    spreads = np.geomspace(0.01, 4, count)[:, None]
+    tried = (at.max(initial=0) / 4 or 1.0) ** rng.integers(-2, 3, (count, len(names)))
     for _ in range(ROUNDS):
-        steps = np.exp(spreads * rng.normal(size=(count, len(names))))
-        tried = np.vstack(
-            [best, best * steps * rng.choice([1, -1], steps.shape, p=[0.9, 0.1])]
-        )
         found = curve(formula, at, dict(zip(names, tried.T[..., None], strict=True)))
         found = np.broadcast_to(found, (len(tried), len(at)))
         factors = np.abs(found @ target) / np.sum(found**2, 1)
@@ -114,4 +112,7 @@ def nearest(formula: Formula, at: Any, target: Any) -> tuple[dict[str, float], f
         misses *= 1 + np.sum((tried < 0) + 0.02 * np.abs(np.log(np.abs(tried))), 1)
         choice = np.argmin(np.where(np.isfinite(misses), misses, np.inf))
         best, factor = tried[choice], factors[choice]
+        steps = np.exp(spreads * rng.normal(size=(count, len(names))))
+        steps *= rng.choice([1, -1], steps.shape, p=[0.9, 0.1])
+        tried = np.vstack([best, best * steps])
     return dict(zip(names, best.tolist(), strict=True)), float(factor)
