@@ -100,7 +100,7 @@ def _name_equations(app: Sphinx, book: Book) -> None:
 
 
 def write_index(app: Sphinx, error: Exception | None) -> None:
-    if error or app.config.only:  # a preview of a few pages has no search
+    if error or "glossary" not in app.env.found_docs:  # a preview has no search
         return
     book: Book = {}
     for docname in sorted(app.env.found_docs):
