@@ -29,7 +29,7 @@ _FRAME = """
 JavaScript.</span> In the book's repository, run</p>
 <div class="workbench-code"><pre>python3 -m http.server -b 127.0.0.1 -d docs/_build/html</pre>
 <button type="button" data-copy>Copy</button></div>
-<p>and open <a href="{address}">{address}</a>.</p>
+<p>and open <a href="{address}">this page at 127.0.0.1:8000</a>.</p>
 </div>
 {content}
 </div>

@@ -76,6 +76,7 @@ async function ask(question, parts = ["proved", "numerical"]) {
   const [reply = {}] = await Promise.all([python.call("answer", question), katex]);
   if (question !== latest) return false;
   mark(reply);
+  if (reply.mistake) python.say("");
   answer.inert = false;
   // An answer is never left under formulas that it is not about.
   answer.hidden = !reply.proved;
