@@ -85,10 +85,10 @@ def sources() -> dict[str, Path]:
 
 def build_alone(session: nox.Session, pages: list[str], *options: str, **env: str) -> None:
     install_with_npm(session, "docs")
-    only = f"-Donly={','.join(pages)}"
-    session.run(
-        "sphinx-build", "-E", "-n", only, *options, "docs", "docs/_build/preview", env=env
-    )
+    # A short build is largely imports, during which collecting garbage only wastes time.
+    sphinx = "import gc, runpy; gc.set_threshold(100_000); runpy.run_module('sphinx')"
+    options += ("-E", "-n", f"-Donly={','.join(pages)}")
+    session.run("python", "-c", sphinx, *options, "docs", "docs/_build/preview", env=env)
 
 
 @nox.session
@@ -117,7 +117,7 @@ def preview(session: nox.Session) -> None:
     name = Path(" ".join(session.posargs)).stem.removeprefix("plot_")
     if name not in lessons:
         close = difflib.get_close_matches(name, lessons) or lessons
-        session.error(f"Name one lesson, after `preview --`: {', '.join(close)}.")
+        session.error(f"Name one lesson, after `preview --`: {', '.join(close)}")
     build_alone(session, [lessons[name]], "-q")
     session.log(
         f"Open {Path(f'docs/_build/preview/{lessons[name]}.html').resolve().as_uri()}"
