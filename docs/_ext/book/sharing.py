@@ -1,5 +1,6 @@
 """What a shared link shows: each page's canonical address, description and picture."""
 
+import re
 import shutil
 from html import escape
 from pathlib import Path, PurePosixPath
@@ -24,6 +25,8 @@ _IN_LINE = {
     "msqrt": "√{}",
     "mover": "{}",
 }
+_RAISED = {"2": "²", "⊤": "ᵀ", "T": "ᵀ", "′": "′"}
+_ONE_THING = re.compile(r"(\d+|.|\([^()]*\))[²ᵀ′]?")  # and so needs no brackets
 
 
 def _in_line(element: ElementTree.Element) -> str:
@@ -33,17 +36,19 @@ def _in_line(element: ElementTree.Element) -> str:
         return ""
     if tag == "mo" and element.text in ("=", "<", ">", "≤", "≥", "≈", "+", "×"):
         return f" {element.text} "
+    if tag in ("mspace", "mtr"):
+        return f" {''.join(parts)} "
     if tag not in _IN_LINE:
         return (element.text or "") + "".join(parts)
-    if tag == "msup" and parts[1] in ("2", "⊤", "T"):
-        return parts[0] + ("²" if parts[1] == "2" else "ᵀ")
-    bare = (p if p.rstrip("²").isalnum() or len(p) < 2 else f"({p})" for p in parts)
+    if tag == "msup" and parts[1] in _RAISED:
+        return parts[0] + _RAISED[parts[1]]
+    bare = (p if _ONE_THING.fullmatch(p) else f"({p})" for p in parts)
     return _IN_LINE[tag].format(*bare)
 
 
 def plain(node: nodes.Node) -> str:
     """Text with its formulas written out on one line."""
-    if isinstance(node, nodes.math):
+    if isinstance(node, nodes.math | nodes.math_block):
         return _in_line(
             ElementTree.fromstring(render_latex(node.astext(), {"output": "mathml"}))
         )
@@ -53,14 +58,16 @@ def plain(node: nodes.Node) -> str:
 
 
 def description(doctree: nodes.document | None) -> str:
-    """As many sentences of the first paragraph as fit."""
-    for paragraph in doctree.findall(nodes.paragraph) if doctree else []:
-        text = " ".join(plain(paragraph).split())
-        if text.endswith((".", "。", ":", "?")):
-            end = max(text.rfind(stop, 0, _LENGTH) for stop in (". ", "。"))
-            text = text[: end + 1] if len(text) > _LENGTH and end > 0 else text
-            return shorten(text, _LENGTH, placeholder="…")
-    return _ABOUT
+    """As many of the page's first sentences as fit, with the formulas between them."""
+    if not doctree or not (first := doctree.next_node(nodes.paragraph)):
+        return _ABOUT
+    text = ""
+    for block in first.findall(descend=False, siblings=True):
+        if len(text) > _LENGTH or not isinstance(block, nodes.paragraph | nodes.math_block):
+            break
+        text += " ".join(plain(block).split()) + " "
+    sentences = re.match(rf".{{40,{_LENGTH - 1}}}(\.(?= )|。)", text)
+    return sentences[0] if sentences else shorten(text, _LENGTH, placeholder="…")
 
 
 def describe(
