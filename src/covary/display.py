@@ -157,7 +157,7 @@ class Table:
         plain = [np.nan] * len(self.header)
 
         def line(row: Sequence[str], scope: str, shades: Iterable[float] = plain) -> str:
-            cells = []
+            cells: list[str] = []
             for cell, right, shade in zip(row, self._right, shades, strict=True):
                 tag = "th" if cell and (scope == "col" or not cells) else "td"
                 more = f' scope="{scope}"' if tag == "th" else ""

@@ -21,7 +21,8 @@ def save(ax: Any, lesson: str) -> None:
     ax.set_axis_off()
     ax.set(position=(0.04, 0.06, 0.92, 0.88), anchor="C")
     if count := pictures(ax):
-        ax.set_xlim(-0.5, ax.images[0].get_array().shape[1] / count * min(count, 2) - 0.5)
+        pitch = ax.images[0].get_array().shape[1] / count
+        ax.set_xlim(-0.5, pitch * min(count, 2) - 1.5)  # ending in the gap after a picture
     elif ax.images and len(ax.get_xticks()):  # a heat map, which can take any shape
         ax.set(position=(0, 0, 1, 1), aspect="auto")
     svg.save(figure, f"{lesson}-thumbnail")
