@@ -144,9 +144,9 @@ fig, axes = plot.figure(
 for ax, (title, W) in zip(
     axes, {"as drawn": draws, "aligned": aligned}.items(), strict=True
 ):
-    for name in ("sentence", "lozenges"):
+    for name, hue in {"sentence": "imq", "lozenges": "other"}.items():
         row = W[::4, scores.feature_names.index(name)]
-        ax.scatter(row[:, 0], row[:, 1], s=8, lw=0, alpha=0.6, label=name)
+        ax.scatter(row[:, 0], row[:, 1], 8, plot.COLOURS[hue], lw=0, alpha=0.6, label=name)
     ax.set(title=title, xlabel="loading on factor 1", aspect="equal")
 axes[0].set(ylabel="loading on factor 2")
 axes[1].legend(markerscale=3, loc="lower left")

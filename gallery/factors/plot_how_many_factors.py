@@ -98,8 +98,8 @@ assert [plain(Y) for Y in (noise, *tables.values())] == [0, 3, 3]
 
 # %%
 
-# Figure: Pure noise has eigenvalues above 1, but none above the dashed line. Each real table
-# has three.
+# Figure: Pure noise has eigenvalues above 1, but none above the dashed line. The two tables
+# have three.
 fig, axes = plot.figure(
     "Eigenvalues in order, with a dashed line for noise. Pure noise stays below the line; in "
     "each of the two tables, three eigenvalues stand above it.",

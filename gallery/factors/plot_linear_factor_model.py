@@ -192,9 +192,7 @@ fig, axes = plot.figure(
 )
 for ax, y, w, centre in zip(axes, draws["y"], draws["W"][..., 0], draws["mu"], strict=True):
     ax.scatter(*y.T, s=8, alpha=0.6, lw=0, c=plot.COLOURS["grey"])
-    ax.annotate(
-        "", centre + w, centre, arrowprops={"color": plot.COLOURS["imq"], "width": 2}
-    )
+    ax.quiver(*centre, *w, color="C0", angles="xy", scale_units="xy", scale=1, width=0.013)
     ax.plot(*centre, "o", c=plot.COLOURS["ink"], ms=5)
     ax.set(xlabel="$y_1$", aspect="equal")
 axes[0].set(ylabel="$y_2$")

@@ -113,7 +113,9 @@ fig, ax = plot.figure(
     height=3.4,
 )
 shares = (L**2).add_prefix("factor ").assign(unique=fa.uniquenesses_)
-colours = [plot.COLOURS[name] for name in ("imq", "other", "grey", "wae")]
+colours = [plot.COLOURS[name] for name in ("imq", "other", "wrong")] + [
+    plot.COLOURS["wae"] + "40"
+]
 shares.plot.barh(ax=ax, stacked=True, width=0.75, color=colours, legend=False)
 ax.set(xlabel="share of the test's variance", xlim=(0, 1))
 ax.invert_yaxis()

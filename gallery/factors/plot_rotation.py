@@ -25,7 +25,7 @@ import covary
 from covary import Derivation, Table, plot, show
 
 plot.use_style()
-# sphinx_gallery_thumbnail_number = 2
+# sphinx_gallery_thumbnail_number = -1
 
 # %%
 # Three tables, one likelihood

@@ -94,7 +94,7 @@ assert np.isclose(np.sum(W**2), np.sum(X**2), rtol=0.02)  # as at every optimum
 
 # %%
 
-# Figure: As fitted, every column of `\mathbf W` mixes the flats, and has some speckle too.
+# Figure: As fitted, the columns of `\mathbf W` mix the flats, and have some speckle too.
 plot.face_rows(
     "Four columns of W as pictures. Each shows most of the windows, in shades of red and blue.",
     shape,
