@@ -139,6 +139,7 @@ def test_a_preview_builds_one_page_and_runs_no_other(build, tmp_path):
         ({"code": "covary.Derivation('1 + 1').equals('3', 'a slip')"}, "FalseStep"),
         ({"prose": r"`\nosuchcommand`"}, "Undefined control sequence"),
         ({"prose": ":func:`covary.unlisted`"}, "target not found: covary.unlisted"),
+        ({"code": "# %%\ncovary.plot.figure('A line.')[1].plot([0, 1])"}, "has no caption"),
         ({"prose": ":kbd:`Tab`"}, "a notebook cannot show the role :kbd:"),
         ({"COVARY_SITE_URL": "example.org"}, "must start with https://"),
         ({"cell": "1 / 0"}, "ZeroDivisionError"),
