@@ -228,7 +228,8 @@ show(covary.explorers.gaussian_process())
 # same :func:`covary.kernel` works inside such a model.
 #
 # To test this, we make 40 points with a Gaussian kernel and noise, so that we know the true
-# length `\ell`, amplitude `\sigma` and noise `\sigma_n`. The sampler sees only the points.
+# length `\ell`, amplitude `\sigma` ("sigma") and noise `\sigma_n`. The sampler sees only the
+# points.
 
 # Table: The sampler finds all three. Each true value lies inside its 95% interval, which runs
 # from the 2.5% point of the draws to the 97.5% point.

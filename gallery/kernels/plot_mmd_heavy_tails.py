@@ -328,7 +328,7 @@ print(f"false alarms at p ≤ 0.05: {np.mean(p_values <= 0.05):.1%}")
 
 # %%
 
-# Figure: When the spreads differ, the real split scores far above every shuffle. When nothing
+# Figure: When the spreads differ, the real split scores above every shuffle. When nothing
 # differs, each p-value is as likely as any other.
 for level in (0.01, 0.05, 0.25, 0.5, 0.75):
     assert stats.binomtest(np.sum(p_values <= level), len(alike), level).pvalue > 0.01

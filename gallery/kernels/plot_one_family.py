@@ -97,15 +97,8 @@ fig, ax = plot.figure(
 )
 ax.plot(distance, gaussians[:, 50::100], c=plot.COLOURS["gaussian"], lw=0.7, alpha=0.6)
 ax.plot([], c=plot.COLOURS["gaussian"], lw=0.7, label="Gaussians in the mixture")
-ax.plot(
-    distance,
-    gaussians.mean(axis=1),
-    "--",
-    c=plot.COLOURS["ink"],
-    zorder=3,
-    label="their average",
-)
 ax.plot(distance, wae, c=plot.COLOURS["wae"], lw=7, alpha=0.6, label="WAE kernel, $C = 1$")
+ax.plot(distance, gaussians.mean(axis=1), "k--", label="the Gaussians' average")
 ax.set(xlabel="distance $r$", ylabel="$k$")
 fig.legend(loc="outside upper center", ncols=3)
 plt.show()

@@ -132,7 +132,7 @@ plt.show()
 # Three questions have each taken a lesson. With fingerprints, each is a matter of setting two
 # lines equal.
 
-# Table: Each fingerprint is a line in `r^2`. Two can be made equal only if they have one slope.
+# Table: Each fingerprint is a line in `r^2`. Two can be made equal only if their slopes agree.
 puzzles = [
     ("exp(−r²/2σ²)", "2σ²", sympy.exp(-(r**2) / (2 * sigma**2)), 2 * sigma**2),
     ("exp(−γr²)", "1/γ", sympy.exp(-gamma * r**2), 1 / gamma),
@@ -182,8 +182,8 @@ verdict = covary.compare("1/sqrt(r^2 + c^2)", "1/sqrt(1 + epsilon*r^2)")
 print(verdict)
 
 # %%
-# A program can read that as ``verdict.same``, ``verdict.params`` and ``verdict.factor``. Nor does
-# it ask to be trusted. ``verdict.steps`` is the proof, checked like every other in this book:
+# A program can read that as ``verdict.same``, ``verdict.params`` and ``verdict.factor``. You need
+# not take it on trust: ``verdict.steps`` is the proof, checked like every other in this book.
 
 show(verdict.steps)
 
