@@ -57,7 +57,7 @@ export class Panel {
     // JupyterLab hides the page for a moment when its theme changes. The last size still holds.
     if (this.width && !this.frame.clientWidth) return;
     const { x, y, pixels, square, cells, tall, flat } = this.layout;
-    const [names, below] = [(cells ? 22 : square ? 34 : 46) + (y ? 14 : 0), x ? 38 : 22];
+    const [names, below] = [(cells ? 22 : square && y ? 34 : 46) + (y ? 14 : 0), x ? 38 : 22];
     const [left, right, top, bottom] = pixels ? [0, 0, 0, 0] : [names, cells ? 0 : 12, 8, below];
     const stacked = this.stage.clientWidth < NARROW;
     const shape = pixels ?? ((square && !(flat && stacked)) || cells ? [1, 1] : undefined);
@@ -126,7 +126,7 @@ export class Panel {
     pen.textBaseline = "middle";
     pen.fillStyle = this.look.colours.ink;
     (layout.pixels ? [] : [xs, ys]).forEach((range, axis) => {
-      const most = Math.min(5.5, [area.width / 26, area.height / 20][axis]);
+      const most = Math.min(5.5, [area.width / 21, area.height / 20][axis]);
       const marks = names[axis]?.map((_, i) => i + 0.5) ?? ticks(range, !!layout.log, most);
       pen.textAlign = axis ? "right" : "center";
       marks.forEach((mark, i) => {
