@@ -9,7 +9,7 @@ from PIL import Image
 
 import covary
 
-from .widget import KINDS, Widget, cell
+from .widget import KINDS, Widget, cell, make, one_page
 
 PHONE = {"width": 390, "has_touch": True, "is_mobile": True}
 each_hand = pytest.mark.parametrize("finger", [False, True], ids=["mouse", "finger"])
@@ -33,7 +33,7 @@ SIZES = """(host) => {
 
 
 def test_on_a_phone_each_is_legible_fits_the_screen_and_suits_a_finger(show):
-    page = show("".join(map(cell, KINDS)), **PHONE)
+    page = show(one_page([*map(make, KINDS)]), **PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     for kind in KINDS:
         sizes = page.locator(f"covary-{kind}").evaluate(SIZES)
@@ -42,6 +42,11 @@ def test_on_a_phone_each_is_legible_fits_the_screen_and_suits_a_finger(show):
         assert sizes["working"] < 720, kind  # its pictures and controls, together
         assert sizes["height"] < 1150, kind
         assert not re.search(r"\^|σ_|[{}]", sizes["words"]), kind
+
+
+def test_a_page_holds_the_shared_code_and_styles_once():
+    html = one_page([*map(make, KINDS)])
+    assert html.count("class Panel") == html.count(".cx-hint::before") == 1
 
 
 @pytest.mark.parametrize(
@@ -114,7 +119,7 @@ DRAGS = [
 @each_hand
 def test_what_looks_draggable_is(show, finger):
     kinds = dict.fromkeys(kind for kind, *_ in DRAGS)
-    page = show("".join(map(cell, kinds)), **PHONE if finger else {})
+    page = show(one_page([*map(make, kinds)]), **PHONE if finger else {})
     for kind, panel, start, end, name, expected in DRAGS:
         widget = Widget(page, kind)
         path = np.linspace(widget.place(start, panel), widget.place(end, panel), 5)

@@ -11,14 +11,9 @@ import covary
 from covary.explorers import face_mixer, fill_in, pixel_covariance
 
 from .explorer_answers import unpack
-from .widget import Widget
+from .widget import Widget, one_page
 
 FACES = covary.datasets.load_faces()
-
-
-def one_page(explorers):
-    """The HTML that the book writes for explorers that share a page."""
-    return "".join("".join(e.wrapping(explorers[:i])) for i, e in enumerate(explorers))
 
 
 @pytest.mark.parametrize("shape", [(25, 25), (25, 18), (9, 16)])

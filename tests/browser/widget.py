@@ -159,6 +159,12 @@ class Widget:
             self.check()
 
 
+def one_page(explorers):
+    """The HTML that the book writes for explorers that share a page."""
+    return "".join("".join(e.wrapping(explorers[:i])) for i, e in enumerate(explorers))
+
+
+@cache
 def make(kind):
     arguments = []
     if kind in ("face-mixer", "pixel-covariance", "fill-in"):

@@ -4,12 +4,10 @@ import base64
 import io
 import json
 import os
-import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +15,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import sympy
 
+from covary.explorers.bundle import script, style
 from covary.plot.style import COLOURS, ON_DARK, POSITIVE, SIGNED
 
 Control = dict[str, Any]
@@ -106,34 +105,6 @@ def _json(value: Any) -> str:
     )
 
 
-def _read(name: str) -> str:
-    return files("covary.explorers").joinpath(name).read_text("utf-8")
-
-
-def _modules(path: str) -> dict[str, str]:
-    """The source of a module, after that of each module which it needs."""
-    source = _read(path)
-    needed = re.findall(r'^import [^;]*/([\w.]+)";', source, flags=re.M)
-    found = [_modules(f"js/core/{name}") for name in needed]
-    return {name: text for each in found for name, text in each.items()} | {path: source}
-
-
-def _script(kind: str) -> str:
-    """The modules joined into one classic script, which runs from file:// and in Jupyter."""
-    source = "\n".join(_modules(f"js/{kind}.js").values())
-    # Every page carries a copy, so comments and indentation stay behind too.
-    unwanted = r"^import [^;]*;\n|^export |/\*\*(?s:.*?)\*/|^ *//.*\n|^ +"
-    return "(() => {\n" + re.sub(unwanted, "", source, flags=re.M) + "})();"
-
-
-def _style(kind: str) -> str:
-    """The rules that all explorers share, and then any of this one's own."""
-    present = {each.name for each in files("covary.explorers").joinpath("css").iterdir()}
-    names = ["explorer.css", "controls.css", f"{kind}.css"]
-    rules = "".join(_read(f"css/{name}") for name in names if name in present)
-    return re.sub(r"/\*(?s:.*?)\*/|^ +", "", rules, flags=re.M)
-
-
 def _javascript(formula: Any) -> str:
     """Code that reads each symbol from an object ``v``, since a name may be a reserved word."""
     formula = sympy.sympify(formula)
@@ -190,8 +161,9 @@ class Explorer:
     def wrapping(self, earlier: Sequence["Explorer"] = ()) -> tuple[str, str]:
         """The HTML that goes before and after the static figure.
 
-        Data that one of the page's ``earlier`` explorers holds is not sent again.
+        Data, code and styles that the page's ``earlier`` explorers hold are not sent again.
         """
+        kinds = [other.kind for other in earlier]
         borrowed = {
             name: other._key(earlier[:i])
             for i, other in enumerate(earlier)
@@ -214,12 +186,12 @@ class Explorer:
         quoted = escape(_json(spec), quote=False).replace("'", "&#39;")
         tag = f"covary-{self.kind}"
         return (
-            f"<style>{_style(self.kind)}</style>"
+            f"<style>{style(self.kind, kinds)}</style>"
             f'<{tag} id="explore-{self._key(earlier)}" '
             'class="covary-explorer tex2jax_ignore mathjax_ignore" '
             f'data-lm-suppress-shortcuts="true" data-spec=\'{quoted}\'><div class="cx-static">',
             "<p>To drag this figure, allow JavaScript; in a notebook, run the cell.</p>"
-            f"</div></{tag}><script>{_script(self.kind)}</script>",
+            f"</div></{tag}><script>{script(self.kind, kinds)}</script>",
         )
 
     def _repr_html_(self) -> str:

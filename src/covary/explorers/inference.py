@@ -1,11 +1,11 @@
 """Explorers of kernels at work: MMD and Gaussian processes."""
 
 from collections.abc import Callable
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 import sympy
-from scipy.stats import norm
 
 from covary import plot
 from covary.explorers.explorer import Explorer, choice, defaults, points, slider
@@ -17,7 +17,7 @@ from covary.kernels.mmd import mmd2
 
 def mmd() -> Explorer:
     """Drag one point of a sample, and see MMD² and the pull on it under two kernels."""
-    target = norm.ppf((np.arange(8) + 0.5) / 8).round(2)
+    target = np.round([NormalDist().inv_cdf((i + 0.5) / 8) for i in range(8)], 2)
     others, half = target[:-1], sympy.Symbol("half", positive=True)
     per_half = float((2 * np.log(2)) ** -0.5)
     kernels = {
@@ -72,9 +72,12 @@ def conditioning() -> Explorer:
             "and shifted once the first value is seen."
         )
         at, (seen, rho) = np.linspace(-4, 4, 200), defaults(controls).values()
-        ax.plot(at, norm.pdf(at), "--", c=plot.COLOURS["grey"], label="before")
+        before, after = NormalDist(), NormalDist(rho * seen, np.sqrt(1 - rho**2))
+        ax.plot(
+            at, [before.pdf(f) for f in at], "--", c=plot.COLOURS["grey"], label="before"
+        )
         label = rf"after seeing $f_1 = {seen:g}$, with $\rho = {rho:g}$"
-        ax.plot(at, norm.pdf(at, rho * seen, np.sqrt(1 - rho**2)), label=label)
+        ax.plot(at, [after.pdf(f) for f in at], label=label)
         ax.set(xlabel="$f_2$", ylabel="density")
         ax.legend()
         return fig

@@ -9,6 +9,7 @@ from covary._checks import Interval, number
 from covary.explorers.explorer import Explorer, choice, defaults, slider
 from covary.factors.loadings import Loadings
 from covary.factors.rotation import check_rotation
+from covary.factors.summary import by_strongest_factor
 
 _MOST_VARIABLES = 128
 _LONGEST = 30  # letters of a name, in the static figure
@@ -19,18 +20,12 @@ _ROTATIONS = {
 }
 
 
-def _order(table: Loadings) -> np.ndarray:
-    """The rows, grouped by their strongest factor."""
-    size = np.abs(table.standardized_loadings)
-    return np.lexsort([-size.max(axis=1), size.argmax(axis=1)])
-
-
 def _view(table: Loadings) -> dict[str, Any]:
     """All that changes with the rotation."""
     return {
         "L": table.standardized_loadings,
         "Phi": table.factor_correlation if table.is_oblique else None,
-        "order": _order(table),
+        "order": by_strongest_factor(table.standardized_loadings),
         "sentences": table.describe(),
     }
 
@@ -93,8 +88,9 @@ def read_loadings(
 
     def figure() -> Any:
         name, order, least, _ = defaults(controls).values()
-        rows = _order(tables[name]) if order == "sorted" else np.arange(D)
-        L = tables[name].standardized_loadings[rows]
+        L = tables[name].standardized_loadings
+        rows = by_strongest_factor(L) if order == "sorted" else np.arange(D)
+        L = L[rows]
         alt = f"The loadings of {D} variables on {M} factors, as colours."
         fig, ax = plot.figure(alt, height=1 + 0.22 * D)
         shown, names = np.where(np.abs(L) < least, np.nan, L), table.names
