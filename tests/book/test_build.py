@@ -19,6 +19,7 @@ import numpy as np
 import covary
 
 # %%%%
+
 # Figure: The line differs on every run.
 fig, ax = covary.plot.figure("A line that differs on every run.")
 ax.plot(np.random.default_rng().normal(size=5))

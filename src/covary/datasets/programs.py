@@ -9,7 +9,7 @@ from covary.factors.loadings import Loadings
 
 
 def load_programs() -> dict[str, Loadings]:
-    """Fifteen tables of three factors for :func:`load_holzinger`'s tests, by the call made.
+    """Fifteen tables of three factors for Holzinger and Swineford's tests, by the call made.
 
     Each is as the program returned it, with its factor correlations, except that
     scikit-learn's are transposed. :doc:`/programs` lists the programs and their versions.
