@@ -30,6 +30,12 @@ SEND = """(field, [kind, text]) => {
 }"""
 
 
+def start(visit, *where, **options):
+    page = visit(PAGE, *where, **options)
+    page.wait_for_selector(".workbench-status[data-state]", timeout=LONG)
+    return page
+
+
 def until(page, text, where=".workbench-answer[aria-busy=false]"):
     expect(page.locator(where)).to_contain_text(text, timeout=LONG)
 
@@ -44,7 +50,7 @@ def assert_shows(page, table, **options):
     summary = table.summary(**options)
     expected = [cell for row in summary.rows for cell in row]
     answer = page.locator(".workbench-answer[aria-busy=false]")
-    expect(answer.locator("#loadings tbody :is(th, td)")).to_have_text(
+    expect(answer.locator("#loadings > .covary-table tbody :is(th, td)")).to_have_text(
         expected, timeout=LONG
     )
     assert page.locator("#reading li").all_text_contents() == table.describe()
@@ -57,7 +63,7 @@ def download(page, button):
 
 
 def test_a_file_of_data_from_reading_to_saving(visit, sub_path, tmp_path):
-    page = visit(PAGE, sub_path)
+    page = start(visit, sub_path)
     requests = []
     page.context.on("request", lambda r: requests.append((r.method, r.url)))
     page.get_by_label("Rotation").select_option("varimax")  # the example is live too
@@ -113,7 +119,7 @@ def test_a_file_of_data_from_reading_to_saving(visit, sub_path, tmp_path):
 
 
 def test_a_matrix_and_loadings_on_a_dark_phone(visit, sub_path):
-    page = visit(PAGE, sub_path, 390, color_scheme="dark", has_touch=True)
+    page = start(visit, sub_path, 390, color_scheme="dark", has_touch=True)
     R = FRAME.corr().round(2)
     read(page, text := R.where(np.tri(9) > 0).to_csv(sep="\t"))
     until(page, "Give its N")
@@ -149,7 +155,7 @@ def test_a_matrix_and_loadings_on_a_dark_phone(visit, sub_path):
 
 
 def test_long_tables_limits_and_stop(visit, sub_path):
-    page, rng = visit(PAGE, sub_path), np.random.default_rng(0)
+    page, rng = start(visit, sub_path), np.random.default_rng(0)
     field = page.get_by_label("Your table")
 
     def survey(N, D):
@@ -180,4 +186,7 @@ def test_from_a_file_it_shows_a_worked_example(visit):
     expect(page.get_by_text("This is a worked example.")).to_be_visible()
     expect(page.get_by_label("Your table")).to_be_disabled()
     fit = covary.fit_factors(FRAME, 3, rotation="oblimin")
-    assert page.locator("#loadings tbody tr").evaluate_all(ROWS) == fit.summary().rows
+    assert (
+        page.locator("#loadings > .covary-table tbody tr").evaluate_all(ROWS)
+        == fit.summary().rows
+    )

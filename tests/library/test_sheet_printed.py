@@ -256,6 +256,11 @@ def test_a_transposed_table_gets_a_question():
         np.testing.assert_array_equal(read_text(text, transposed=True).values, W)
 
 
+def test_a_transposed_table_with_long_rows_is_not_taken_for_data():
+    with pytest.raises(Question, match="transposed"):
+        read_text(pd.DataFrame(KEY["factanal(X, 3)"].loadings, NAMES).T.to_csv())
+
+
 def test_a_pattern_without_its_correlations_is_doubted():
     cut = printout("psych").partition("SS loadings")[0]
     assert ["factors are correlated" in d.text for d in read_text(cut).doubts] == [True]

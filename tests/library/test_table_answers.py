@@ -13,6 +13,7 @@ import pytest
 import covary
 from covary.workbench import table as page
 from covary.workbench.table_examples import sample
+from covary.workbench.table_results import scree
 
 SCORES = covary.datasets.load_holzinger()
 FRAME = pd.DataFrame(SCORES.data, columns=SCORES.feature_names)
@@ -99,12 +100,24 @@ def test_the_program_runs_on_the_file_and_prints_the_pages_numbers(
     if "fit" in variables:
         measures = cells(section(found, "measures"))
         assert all(f"{measures[n]} = {measures[n + 1]}" in printed for n in (3, 6, 9))
-        assert f"{variables['scree'].n_components} eigenvalues stand" in found["results"]
+        assert (
+            scree(variables["scree"], variables["fit"].n_components, None)
+            in found["results"]
+        )
         left = variables["residuals"]
         shown = [
             c for c in cells(section(found, "residuals")) if re.fullmatch(r"-?0\.\d\d", c)
         ]
         assert shown == [f"{r:z.2f}" for r in left[np.tril_indices(len(left), -1)]]
+
+
+def test_a_large_table_with_holes_is_counted_from_some_rows(tmp_path, monkeypatch):
+    monkeypatch.setattr("covary.workbench.table_export._COUNTING_WORK", 200 * 9**2)
+    found = ask(content := HOLES.replace(-99, np.nan).to_csv().encode())
+    assert "200 rows drawn at random" in found["results"]
+    assert "N = 301" in found["results"]
+    theirs = run(found, tmp_path, monkeypatch, content)["scree"]
+    assert scree(theirs, theirs.n_components, 200) in found["results"]
 
 
 def test_the_loadings_are_factanals():

@@ -24,6 +24,7 @@ const RENAMING = ["kind", "header", "transposed", "encoding"]; // after which ti
 /** @type {Read[]} */ let tables = [];
 /** @type {Record<string, unknown>} */ let model = {};
 let csv = "";
+let unread = false; // whether the reading on the page is out of date
 let turn = 0; // the newest question's number
 
 /** Replace a part of the answer, and leave the reader where they were.
@@ -67,13 +68,18 @@ async function ask(reread) {
     model,
   };
   setBusy(true);
-  let reply = reread ? await python.call("read", question) : { usable: true };
+  unread ||= reread;
+  let reply = unread ? await python.call("read", question) : { usable: true };
   if (mine !== turn) return;
-  if (reply?.controls) show("controls", reply.controls);
-  reply = reply?.usable ? await python.call("explain", question) : undefined;
+  if (reply?.controls) {
+    show("controls", reply.controls);
+    unread = false;
+  }
+  if (reply?.usable) reply = await python.call("explain", question);
   if (mine !== turn) return;
   show("results", reply?.results ?? "");
   csv = reply?.csv ?? "";
+  if (reply) python.say(csv ? "The answer is below." : "See the message below.");
   setBusy(false);
 }
 
@@ -141,10 +147,8 @@ function save(content, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-element("question").addEventListener("submit", (event) => {
-  event.preventDefault();
-  read();
-});
+// Both forms have the method "dialog", so the browser sends nothing, even before this has loaded.
+element("question").addEventListener("submit", read);
 element("question").addEventListener("reset", () => {
   turn++;
   python.cancel();
@@ -157,7 +161,6 @@ for (const button of document.querySelectorAll("[data-sample]")) {
   button.addEventListener("click", async () => (await fill(name)) && read());
 }
 
-answer.addEventListener("submit", (event) => event.preventDefault());
 answer.addEventListener("change", async ({ target }) => {
   const { name, value, checked, type, dataset } = /** @type {HTMLInputElement} */ (target);
   if (dataset.group === "model") model[name] = type === "checkbox" ? checked : value;

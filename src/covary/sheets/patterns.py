@@ -111,7 +111,7 @@ def _beside(head: str) -> str:
 def is_loadings(block: Block) -> bool:
     """Whether it is headed as loadings are, or its numbers are as small as theirs."""
     heads, rows = [cell.text for cell in block.heads], block.rows
-    values = [[abs(c.value) for c in row.numbers if c.value] for row in rows]
+    values = [np.nan_to_num([abs(c.value or 0) for c in row.numbers]) for row in rows]
     if not any(cell.has_decimals for row in rows for cell in row.numbers):
         return False
     if any(p.fullmatch(head) for head in heads for p in (COMMUNALITY, UNIQUENESS, _NOISE)):
@@ -121,7 +121,9 @@ def is_loadings(block: Block) -> bool:
     turned = all(FACTOR.fullmatch(row.label) for row in rows)
     if (headed and labelled and len(rows) <= 60) or (turned and len(rows) < len(heads)):
         return True
-    lengths = [np.sqrt(np.nansum(np.square(row))) for row in values]
+    if len(rows) < min(map(len, values)) and max(map(max, values)) <= 1:
+        return True  # a row for each factor, perhaps
+    lengths = [np.linalg.norm(row) for row in values]
     return max(lengths) <= _LARGEST and bool(headed or len(rows) <= 128)
 
 

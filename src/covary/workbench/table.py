@@ -24,7 +24,13 @@ from covary.workbench import progress
 from covary.workbench import table_controls as controls
 from covary.workbench import table_results as results
 from covary.workbench.table_examples import sample
-from covary.workbench.table_export import Settings, as_csv, as_python, keywords
+from covary.workbench.table_export import (
+    Settings,
+    as_csv,
+    as_python,
+    counting_rows,
+    keywords,
+)
 
 MOST_VARIABLES, MOST_ROWS = 128, 100_000
 _FEWEST = 3  # variables that identify a factor
@@ -88,9 +94,11 @@ def _fit(sheet: Sheet, count: int, n_samples: int | None) -> FitResult:
 @lru_cache(2)
 def _scree(sheet: Sheet, n_samples: int | None) -> ParallelAnalysis:
     progress("Counting the factors")
-    if n_samples is None:
-        return parallel_analysis(sheet)
-    return _fit(sheet, 1, n_samples).parallel_analysis()
+    if n_samples is not None:
+        return _fit(sheet, 1, n_samples).parallel_analysis()
+    if most := counting_rows(sheet):
+        return parallel_analysis(np.random.default_rng(0).permutation(sheet.values)[:most])
+    return parallel_analysis(sheet)
 
 
 def _explain(
@@ -115,7 +123,10 @@ def _explain(
             count=int(np.clip(asked.count or found.n_components, 1, most))
         )
         fit = _fit(sheet, asked.count, asked.n_samples).rotate(asked.turn)
-        table, scree = Loadings.of(fit), results.scree(found, asked.count)
+        table, scree = (
+            Loadings.of(fit),
+            results.scree(found, asked.count, counting_rows(sheet)),
+        )
 
     comparison, by_order = "", False
     if sheets[1:]:
@@ -131,7 +142,9 @@ def _explain(
     html = [
         comparison,
         scree,
-        results.loadings(table, summary),
+        results.loadings(
+            table, summary, sheet.columns if asked.rotation == "given" else ()
+        ),
         results.measures(fit, summary) + results.residuals(fit) if fit else "",
         results.python(as_python(sheets, options, asked, by_order), options),
     ]

@@ -6,9 +6,13 @@ import re
 import textwrap
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from covary.factors.loadings import Loadings
 from covary.sheets.sheet import Sheet
 
+# With holes, counting fits many models, each at a cost of N D². This much takes some seconds.
+_COUNTING_WORK = 40_000_000
 _YES_OR_NO = {"yes": True, "no": False}
 
 
@@ -40,6 +44,13 @@ class Settings(NamedTuple):
     def turn(self) -> str | None:
         """The library's word for the rotation."""
         return None if self.rotation == "none" else self.rotation
+
+
+def counting_rows(sheet: Sheet) -> int | None:
+    """How many rows the scree plot draws at random, if it cannot afford them all."""
+    N, D = sheet.values.shape
+    most = _COUNTING_WORK // D**2
+    return most if most < N and np.isnan(sheet.values).any() else None
 
 
 def keywords(options: dict[str, Any]) -> dict[str, Any]:
@@ -117,7 +128,14 @@ def as_python(
             rotation=asked.turn,
         )
         scree = "fit.parallel_analysis()" if size else "covary.parallel_analysis(sheet)"
-        lines += [fit, f"print(fit.{summary})", f"scree = {scree}"]
+        lines += [fit, f"print(fit.{summary})"]
+        if most := counting_rows(sheet):
+            lines.insert(0, "import numpy as np")
+            lines.append(
+                f"rows = np.random.default_rng(0).permutation(sheet.values)[:{most}]"
+            )
+            scree = "covary.parallel_analysis(rows)"
+        lines.append(f"scree = {scree}")
         if size or len(sheet.values) > len(sheet.names):
             lines.append("residuals = fit.residual_correlations()")
     if sheets[1:]:

@@ -14,7 +14,7 @@ from covary.factors.fitting import NOT_CONVERGED
 from covary.factors.loadings import Loadings
 from covary.factors.matching import Match
 from covary.factors.result import FitResult
-from covary.factors.summary import Summary
+from covary.factors.summary import Summary, factor_names
 from covary.workbench.chart import Line, chart
 from covary.workbench.pieces import code, note, paragraph
 
@@ -31,6 +31,11 @@ def _section(name: str, title: str, *parts: str) -> str:
     return f'<section id="{name}"><h2>{title}</h2>{"".join(parts)}</section>'
 
 
+def _shades(values: np.ndarray) -> np.ndarray:
+    """For a table whose first column is of names."""
+    return np.pad(values.clip(-1, 1), [(0, 0), (1, 0)], constant_values=np.nan)
+
+
 def bullets(sentences: Sequence[str], style: str = "") -> str:
     items = "".join(f"<li>{escape(sentence)}</li>" for sentence in sentences)
     return f'<ul class="{style}">{items}</ul>' * bool(items)
@@ -44,7 +49,8 @@ def doubt(message: str, field: str = "") -> str:
     return f'<div class="doubt"><strong>Check this.</strong> {escape(message)}{field}</div>'
 
 
-def scree(found: ParallelAnalysis, count: int) -> str:
+def scree(found: ParallelAnalysis, count: int, rows: int | None) -> str:
+    """``rows`` is how many were counted from, if not all."""
     above = found.n_components
     shown = min(len(found.eigenvalues), max(15, 2 * above, count + 1))
     x = np.arange(1, shown + 1)
@@ -58,6 +64,11 @@ def scree(found: ParallelAnalysis, count: int) -> str:
     said += " above what pure noise would give."
     fitted = f"The fit below has {count} factor{'s' * (count > 1)}"
     fitted += "." if above else ", but there may be no common factor at all."
+    if rows:
+        fitted += (
+            f" To save time, the plot is of {rows:,} rows drawn at random, which may hide a weak "
+            "factor. The fit uses them all."
+        )
     return _section(
         "scree",
         "How many factors?",
@@ -73,15 +84,32 @@ def scree(found: ParallelAnalysis, count: int) -> str:
     )
 
 
-def loadings(table: Loadings, summary: Summary) -> str:
+def _correlations(table: Loadings) -> str:
+    Phi, factors = table.factor_correlation, factor_names(table.n_components)
+    return Table(
+        ["", *factors],
+        [[name, *row] for name, row in zip(factors, Phi, strict=True)],
+        title="The factors' correlations",
+        digits=2,
+        shades=_shades(np.where(np.eye(len(Phi)), np.nan, Phi)),
+    )._repr_html_()
+
+
+def loadings(table: Loadings, summary: Summary, headings: Sequence[str]) -> str:
+    """``headings`` are the reader's own names for the factors, if those are still theirs."""
     bare = copy(summary)
     bare.notes, bare.title = [], summary.title.replace("FactorAnalysis: s", "S")
+    bare.footer = [row for row in summary.footer if not row[0].startswith("Correlation")]
     unfinished = [NOT_CONVERGED] * bool(table.fit and not table.fit.converged)
+    renamed = any(not name.endswith(str(m)) for m, name in enumerate(headings, 1))
     return _section(
         "loadings",
         "The loadings",
         *map(doubt, unfinished + table.summary().remarks),
+        paragraph(f"The factors are numbered in your order: {in_words(headings)}.")
+        * renamed,
         bare._repr_html_(),
+        f'<div id="leaning">{_correlations(table)}</div>' if table.is_oblique else "",
         note(
             "Blue is positive and red is negative. The communality is the share of a variable's "
             "variance that the factors explain, and the uniqueness is the rest. See "
@@ -143,9 +171,7 @@ def residuals(fit: FitResult) -> str:
         ],
         title=f"Residual correlations, with full colour at ±{_FULL_COLOUR}",
         digits=2,
-        shades=np.pad(
-            (lower / _FULL_COLOUR).clip(-1, 1), [(0, 0), (1, 0)], constant_values=np.nan
-        ),
+        shades=_shades(lower / _FULL_COLOUR),
     )
     return _section(
         "residuals",
