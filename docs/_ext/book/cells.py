@@ -90,8 +90,8 @@ def _printed(block: nodes.literal_block) -> nodes.raw:
         for line in block.astext().rstrip().splitlines()
     )
     lines = re.sub(r"\w\(|\)\.", r"\g<0><wbr>", lines)  # a call breaks here, not in a name
-    classes = " ".join(["printed", "notranslate", *block["classes"]])
-    return raw(f'<div class="{classes}" translate="no"><pre>{lines}</pre></div>')
+    classes = " ".join(["printed", *block["classes"]])
+    return raw(f'<div class="{classes}"><pre>{lines}</pre></div>')
 
 
 def _inside(node: nodes.Element, name: str) -> bool:

@@ -26,13 +26,14 @@ _PAGES = {
     r"factors/|bridge/|^(index|notation|japanese)$": _FACTORS,
     r"factors/": _ENTRIES,
     r"bridge/": {"wae": [r"\sigma"]},
-    r"plot_sigma_or_gamma": {"gaussian": [r"\sigma"]},
+    r"seeing_kernels|sigma_or_gamma|same_kernel|kernels/index": {"gaussian": [r"\sigma"]},
 }
 # A letter means something else, and has no colour, under such a heading or beside such TeX.
 _OTHER_MEANING = {
     "c": r"\b[xy] - c\b|\bc x\b",  # a centre, or a coefficient
     r"\ell": r"Matérn|periodic|library|\\sin",  # another kernel's length
     r"\gamma": "periodic",
+    r"\sigma": r"\b[xy] - c\b",  # the linear kernel's slope
     r"\mathbf x": r"\\mathbf z",  # PRML's letters, in which x is observed
 }
 

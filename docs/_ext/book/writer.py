@@ -8,10 +8,7 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
-_VERBATIM = (
-    *(nodes.math, nodes.math_block, nodes.literal, nodes.literal_block),
-    *(nodes.doctest_block, addnodes.desc_signature),
-)
+_VERBATIM = (nodes.math, nodes.math_block, nodes.literal, addnodes.desc_signature)
 _LONG_NAME = re.compile(r"[A-Za-z_][\w.]{17,}")
 
 
@@ -38,13 +35,12 @@ class Translator(HTML5Translator):
         self.body[start:] = [_LONG_NAME.sub(_jointed, html) for html in self.body[start:]]
 
 
-def mark_linked_code(
+def mark_raw_code(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
 ) -> None:
-    """sphinx-gallery writes the tags of a lesson's code itself, past the translator."""
+    """Highlighted code, captions and the workbench bring tags that pass the translator by."""
     if "body" in context:
-        start = '<div class="highlight-python notranslate"'
-        context["body"] = context["body"].replace(f"{start}>", f'{start} translate="no">')
+        context["body"] = re.sub(r"<(pre|code)>", r"<\1 translate=no>", context["body"])
 
 
 def drop_unused(
@@ -62,4 +58,4 @@ def drop_unused(
 def setup(app: Sphinx) -> None:
     app.set_translator("html", Translator)
     app.connect("html-page-context", drop_unused, priority=900)
-    app.connect("html-page-context", mark_linked_code)
+    app.connect("html-page-context", mark_raw_code)
