@@ -176,10 +176,9 @@ def porting() -> Explorer:
             ),
             f"copied: {key} = {length:g}": kernel(target, **{key: length}),
         }
-        for label, k in fits.items():
-            ax.plot(
-                grid, gp_posterior(k, at, np.sin(at), grid, noise=noise)[0], label=label
-            )
+        for (label, k), colour in zip(fits.items(), ["gaussian", "wrong"], strict=True):
+            mean = gp_posterior(k, at, np.sin(at), grid, noise=noise)[0]
+            ax.plot(grid, mean, c=plot.COLOURS[colour], label=label)
         ax.plot(at, np.sin(at), "ko")
         ax.set(xlabel="$x$", ylabel="fit")
         fig.legend(loc="outside upper center", ncols=2)
