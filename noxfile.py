@@ -3,6 +3,7 @@
 import difflib
 import os
 import shutil
+import sysconfig
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,6 +11,8 @@ import nox
 
 nox.options.default_venv_backend = "uv|virtualenv"
 nox.options.reuse_venv = "yes"
+# nox would otherwise reuse an environment that another Python made.
+nox.options.envdir = f".nox/python{sysconfig.get_python_version()}"
 nox.options.sessions = ["tests", "docs"]
 
 PROJECT = nox.project.load_toml("pyproject.toml")

@@ -1,6 +1,6 @@
 """Run a nox session with nothing but Python installed: ``python run.py docs``.
 
-The first call installs the pinned nox and uv into ``.nox/bootstrap``.
+The first call installs the pinned nox and uv into ``.nox``, where each Python has a folder.
 """
 
 import importlib.util
@@ -13,7 +13,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-HOME = ROOT / ".nox" / "bootstrap"
+HOME = ROOT / ".nox" / f"python{sysconfig.get_python_version()}" / "bootstrap"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 # Where every pin has a wheel, as tests/book/test_pins.py checks.

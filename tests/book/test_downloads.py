@@ -112,7 +112,7 @@ def test_the_notebook_holds_clean_markdown_and_working_links(script):
     assert install_line(script) in text
     assert not re.findall(r":\w+:`|^\s*\.\. |(?<!`)``(?!`)|^[=-]{3,}$|`_", text, flags=re.M)
     assert not re.findall(
-        r"\\[a-zA-Z]+", re.sub(r"\$\$.*?\$\$|\$.*?\$", "", text, flags=re.S)
+        r"\\[a-zA-Z]+", re.sub(r"\$\$.*?\$\$|\$.*?\$|`[^`\n]+`", "", text, flags=re.S)
     )
     links = re.findall(rf"\]\({re.escape(HOME)}([^)#]*)", text)
     assert len(links) >= 2 if HOME.startswith("http") else not links
@@ -146,7 +146,7 @@ def test_a_git_address_installs_without_jax_and_runs_a_lesson(tmp_path):
                 print(name, error.name)"""
     found = run([python, "-c", use], tmp_path, MPLBACKEND="agg")
     assert found.stdout == "linear_factor_model jax\nmarginal_factor_model jax\n"
-    script = shutil.copy(DOWNLOADS / "plot_reading_loadings.py", tmp_path)
+    script = shutil.copy(DOWNLOADS / "plot_pca_ppca_fa.py", tmp_path)
     (tmp_path / "window.py").write_text(BACKEND)
     shown = run([python, script], tmp_path, MPLBACKEND="module://window")
     assert "A FIGURE WAS SHOWN" in shown.stdout
