@@ -19,7 +19,7 @@ def test_every_explorer_is_in_the_book_and_has_answers():
 @each_page
 def test_a_pages_explorers_agree_with_python_and_outlast_a_reload(visit, path):
     page = visit(path, color_scheme="dark")
-    widgets = [Widget(page, kind) for kind in KINDS if HOMES[kind] == path]
+    widgets = [Widget(page, kind) for kind, home in HOMES.items() if home == path]
     for widget in widgets:
         assert widget.host.evaluate("(host) => host.ui.root.style.colorScheme") == "dark"
         widget.change()
