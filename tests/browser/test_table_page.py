@@ -164,6 +164,12 @@ def test_long_tables_limits_and_stop(visit, sub_path):
 
     field.evaluate(SEND, ["drop", survey(200, 129).to_csv(index=False)])
     until(page, "more than 128 variables")
+    page.get_by_role("button", name="Untick all").click()
+    for name in ("q0", "q1", "q2", "q128"):
+        page.get_by_role("checkbox", name=name, exact=True).check()
+    until(page, "200 rows of 4 variables")
+    page.get_by_role("button", name="Tick as at first").click()
+    until(page, "more than 128 variables")
     slow = survey(4000, 128).mask(rng.random((4000, 128)) < 0.4)
     field.evaluate(SEND, ["drop", slow.to_csv(index=False)])
     until(page, "Counting the factors", ".workbench-status")

@@ -74,6 +74,9 @@ MATRICES = {
     "zeros above": (FRAME * np.tri(4)).to_csv(),
     "no first row": FRAME.where(np.tri(4, k=-1) > 0).iloc[1:, :-1].to_csv(),
     "no last row": FRAME.where(np.tri(4, k=-1).T > 0).iloc[:-1, 1:].to_csv(),
+    "SPSS, with its p-values below": "Correlation"
+    + FRAME.to_csv(sep="\t", header=False).replace("\n", "\n\t").replace("calm", "\tcalm")
+    + "\nSig. (1-tailed)\tcalm\t\t.000\t.001\t.020\n\twell rested\t.000\t\t.002\t.300",
     "a journal's": """Table 2
 Means, Standard Deviations, and Correlations (N = 120)
 Variable M SD 1 2 3 4
@@ -259,6 +262,31 @@ def test_a_transposed_table_gets_a_question():
 def test_a_transposed_table_with_long_rows_is_not_taken_for_data():
     with pytest.raises(Question, match="transposed"):
         read_text(pd.DataFrame(KEY["factanal(X, 3)"].loadings, NAMES).T.to_csv())
+
+
+SPSS_OBLIQUE = """Pattern Matrix\n\t1\t2\na\t.8\t.1\nb\t.7\t0\nc\t.1\t.6\nd\t0\t.7
+Structure Matrix\n\t1\t2\na\t.83\t.34\nb\t.7\t.21\nc\t.28\t.63\nd\t.21\t.7
+Factor Correlation Matrix\nFactor\t1\t2\n1\t1.000\t.300\n2\t.300\t1.000"""
+JAPANESE_PAPER = """項目\tⅠ\tⅡ\n話す\t.8\t.1\n笑う\t.7\t.0\n不安\t.1\t.6\n不眠\t.0\t.7
+因子間相関\tⅠ\tⅡ\nⅠ\t―\t.30\nⅡ\t\t―"""
+
+
+@pytest.mark.parametrize("text", [SPSS_OBLIQUE, JAPANESE_PAPER], ids=["SPSS", "a paper"])
+def test_a_pattern_and_its_correlations(text):
+    table = read_text(text).to_loadings()
+    assert table.loadings.tolist() == [[0.8, 0.1], [0.7, 0], [0.1, 0.6], [0, 0.7]]
+    assert table.factor_correlation.tolist() == [[1, 0.3], [0.3, 1]]
+
+
+def test_labels_of_unequal_length_do_not_make_columns():
+    sheet = read_text("I like parties .8 .1\nI talk .7 .0\nI worry .1 .6\nI fear .0 .7")
+    assert sheet.values.tolist() == [[0.8, 0.1], [0.7, 0], [0.1, 0.6], [0, 0.7]]
+
+
+def test_small_numbers_alone_leave_a_doubt(rng):
+    shares = pd.DataFrame(0.6 * rng.random((30, 3)), columns=[*"abc"])
+    assert [doubt.option for doubt in read_text(shares.to_csv()).doubts] == ["kind"]
+    assert read_text((shares / 10).to_csv()).kind == "data"
 
 
 def test_a_pattern_without_its_correlations_is_doubted():

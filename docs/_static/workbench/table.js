@@ -175,7 +175,14 @@ answer.addEventListener("change", async ({ target }) => {
 });
 answer.addEventListener("click", async ({ target }) => {
   const { id, dataset } = /** @type {HTMLElement} */ (target);
-  if (!(id === "save-csv" || dataset.save) || !(await haveTable())) return;
+  if (!(id === "save-csv" || dataset.save || dataset.ticks) || !(await haveTable())) return;
+  if (dataset.ticks) {
+    const boxes = element(id).closest("fieldset")?.querySelectorAll("input") ?? [];
+    const unticked = dataset.ticks === "none" ? [...boxes] : [];
+    for (const box of unticked) box.checked = false;
+    tables[Number(dataset.group)].ticks = new Map(unticked.map((box) => [box.value, false]));
+    return ask(true);
+  }
   if (dataset.save) {
     const { content, name } = tables[Number(dataset.save)];
     return save(content, name);

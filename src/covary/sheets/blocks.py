@@ -18,7 +18,7 @@ FACTOR_CORRELATIONS = re.compile(
 _FOOTER = re.compile(
     r"(ss loadings|sum of sq|(proportion|cumulative|percent(age)?) (var|of|exp|prop|%)|eigenvalue"
     r"|% (of )?(\w+ )?variance|(explained|total) variance|variance (explained|\(%\))|share of total"
-    r"|cronbach|固有値|(累積|因子)?寄与|負荷量の?(平方|二乗)和)",
+    r"|sig\. \(\d-tailed\) \S|cronbach|固有値|(累積|因子)?寄与|負荷量の?(平方|二乗)和)",
     re.I,
 )
 _REMARK = re.compile(r"(table|tab\.|表|notes?[.:].*|注[.:)）].*|.*[=<>]|the .* is)", re.I)
@@ -117,6 +117,7 @@ def _spaced(text: str, numerals: Numerals) -> list[Cell]:
     return [
         _cell(word[0].strip('"'), at[word.start()], at[word.end()], numerals)
         for word in _WORD.finditer(text)
+        if word[0] != "|"  # Stata's rules
     ]
 
 

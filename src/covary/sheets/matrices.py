@@ -10,7 +10,8 @@ from covary.sheets.sheet import Choice, Log, Sheet, distinct, lines
 
 # What papers and SPSS print beside a matrix, as columns or as rows.
 _BESIDE = re.compile(
-    r"m|means?|s\.?d\.?|std\.? ?(dev\w*\.?)?|n|α|alpha|ω|range|min|max|total|sig\b.*|平均値?|標準偏差",
+    r"m|means?|s\.?d\.?|std\.? ?(dev\w*\.?)?|n|α|alpha|ω|range|min|max|total|sig\b.*"
+    r"|平均値?|標準偏差",
     re.I,
 )
 _SPSS = re.compile(r"^Correlation (?=.)| Pearson Correlation$")

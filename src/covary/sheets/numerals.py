@@ -17,7 +17,7 @@ _WITH_POINT = re.compile(_POINTED)
 _WITH_COMMA = re.compile(_POINTED.replace("[, ']", "[. ']").replace(r"\.", ","))
 NUMERAL = re.compile(f"{_WITH_POINT.pattern}|{_WITH_COMMA.pattern}")
 
-_SIGNS = str.maketrans("−–—‐‑·’", "-----.'", "$€£¥%")
+_SIGNS = str.maketrans("−–—―ー‐‑·’", "-------.'", "$€£¥%")
 _HOLE = re.compile(
     r"|[-.?]+|<?n/?a>?|n\.a\.|-?nan|null|none|missing|#[\w/]+[!?]?|欠損値?", re.I
 )

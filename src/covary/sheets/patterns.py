@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 
+from covary.factors.description import LARGE
 from covary.factors.given import COMMUNALITY, COMPLEXITY, FACTOR, UNIQUENESS
 from covary.sheets.blocks import FACTOR_CORRELATIONS, Block, Cell, bracket_error
 from covary.sheets.matrices import square
@@ -25,6 +27,7 @@ _BESIDE = {
     ),
 }
 _LARGEST = 1.25  # that a standardised loading comes to, even on factors that lean
+_MOST_ITEMS = 128  # in a table that only its numbers mark as loadings
 _ROUNDING = 0.03  # of a communality, from loadings with two decimals
 
 
@@ -42,7 +45,7 @@ def _places(rows: list[list[Cell]]) -> list[list[Cell]]:
 
 def _heads(block: Block, columns: list[list[Cell]]) -> list[str]:
     """What stands over each column, in the lowest line of the header that has something."""
-    over = [[[] for _ in columns] for _ in block.header]
+    over = [[list[str]() for _ in columns] for _ in block.header]
     spans = [(column[0].start, max(cell.end for cell in column)) for column in columns]
     for line, words in zip(block.header, over, strict=True):
         for cell in line.words:
@@ -55,7 +58,7 @@ def _heads(block: Block, columns: list[list[Cell]]) -> list[str]:
     ]
 
 
-def _lined_up(rows: list[list[Cell]], columns: list[list[Cell]]) -> bool:
+def _lined_up(block: Block, columns: list[list[Cell]]) -> bool:
     """Whether spaces have kept the columns straight, so that a gap is a blank."""
 
     def point(cell: Cell) -> int:
@@ -65,8 +68,10 @@ def _lined_up(rows: list[list[Cell]], columns: list[list[Cell]]) -> bool:
         fractions = [cell for cell in column if cell.has_decimals]
         if min(len({f(c) for c in fractions}) for f in (point, lambda c: c.start)) > 1:
             return False
-    first = min(row[0].start for row in rows if row)
-    return any(row and row[0].start > first + 2 for row in rows)
+    rows = [row.words[-1:] + row.numbers for row in block.rows]
+    padded = any(b.start - a.end > 1 for row in rows for a, b in pairwise(row))
+    firsts = [row.numbers[0].start for row in block.rows]
+    return padded and max(firsts) > min(firsts) + 2
 
 
 def _grid(block: Block) -> tuple[np.ndarray, list[str]]:
@@ -82,7 +87,7 @@ def _grid(block: Block) -> tuple[np.ndarray, list[str]]:
     place = {id(cell): m for m, column in enumerate(columns) for cell in column}
     at = [[place[id(cell)] for cell in row] for row in rows]
     placed = not spaced or (
-        all(len(set(row)) == len(row) for row in at) and _lined_up(rows, columns)
+        all(len(set(row)) == len(row) for row in at) and _lined_up(block, columns)
     )
     even = len(set(counts)) == 1
     if even and not (placed and (all(heads) or not block.header)):
@@ -108,23 +113,30 @@ def _beside(head: str) -> str:
     return next((what for pattern, what in _BESIDE.items() if pattern.fullmatch(head)), "")
 
 
-def is_loadings(block: Block) -> bool:
-    """Whether it is headed as loadings are, or its numbers are as small as theirs."""
+def is_loadings(block: Block, log: Log) -> bool:
+    """Whether it is headed as loadings are, or its numbers are the size of theirs."""
     heads, rows = [cell.text for cell in block.heads], block.rows
-    values = [np.nan_to_num([abs(c.value or 0) for c in row.numbers]) for row in rows]
     if not any(cell.has_decimals for row in rows for cell in row.numbers):
         return False
     if any(p.fullmatch(head) for head in heads for p in (COMMUNALITY, UNIQUENESS, _NOISE)):
         return True
+    values = [np.nan_to_num([abs(c.value or 0) for c in row.numbers]) for row in rows]
+    longest, wide = max(map(np.linalg.norm, values)), len(rows) < min(map(len, values))
     labelled = all(any(cell.value is None for cell in row.words) for row in rows)
-    headed = LOADINGS.search(block.title) or any(map(FACTOR.fullmatch, heads))
-    turned = all(FACTOR.fullmatch(row.label) for row in rows)
-    if (headed and labelled and len(rows) <= 60) or (turned and len(rows) < len(heads)):
-        return True
-    if len(rows) < min(map(len, values)) and max(map(max, values)) <= 1:
-        return True  # a row for each factor, perhaps
-    lengths = [np.linalg.norm(row) for row in values]
-    return max(lengths) <= _LARGEST and bool(headed or len(rows) <= 128)
+    if wide and (
+        max(map(max, values)) <= 1 or all(FACTOR.fullmatch(r.label) for r in rows)
+    ):
+        return True  # with a row for each factor, perhaps
+    if LOADINGS.search(block.title) or any(map(FACTOR.fullmatch, heads)):
+        # Under the same headings, a long table of large numbers holds factor scores.
+        return bool(longest <= _LARGEST or (labelled and len(rows) <= _MOST_ITEMS / 2))
+    if not (LARGE <= longest <= _LARGEST and len(rows) <= _MOST_ITEMS):
+        return False
+    if heads or not labelled:
+        log.doubt(
+            "Only the size of its numbers says that this is loadings, not data.", "kind"
+        )
+    return True
 
 
 def _factor_correlation(later: list[Block], M: int, log: Log) -> np.ndarray | None:

@@ -75,7 +75,7 @@ def read_text(
         if blocks:
             block = _main(blocks)
             matrix = kind != "loadings" if kind else is_matrix(block)
-            if kind or matrix or is_loadings(block):
+            if kind or matrix or is_loadings(block, log):
                 if len(blocks) > 1:
                     first, last = block.rows[0].number, block.rows[-1].number
                     log.notes.append(f"The table is taken from lines {first} to {last}.")

@@ -60,7 +60,7 @@ def _find_header(
 
     row = rows[first]
     values = [numerals.read(cell) for cell in over_numbers(row) if numerals.is_number(cell)]
-    counting = len(values) > 2 and bool(np.all(np.diff(values) == 1))
+    counting = len(values) > 2 and bool(np.all(np.diff(np.array(values, float)) == 1))
     named_anyway = counting or words(row) > 0
     if header is None:
         what = (
@@ -163,7 +163,7 @@ def read_rows(
         if head or any(map(str.strip, cells))
     ]
     names, numbers = distinct((head for head, _ in found), log), [row.line for row in cases]
-    reasons, columns = {}, []
+    reasons, columns = {}, list[np.ndarray]()
     for name, (head, cells) in zip(names, found, strict=True):
         values, text = numerals.column(cells)
         strays = [(numbers[n], cells[n]) for n in np.flatnonzero(text).tolist()]

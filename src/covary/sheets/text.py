@@ -31,8 +31,7 @@ _NOT_TEXT = (
 )
 # What surrounds a table in Markdown, LaTeX, Excel's CSV and R's reports. Line ends stay.
 _FRAME = re.compile(
-    r"^(?: *```.*|sep=.| *[|+]?[ :]*[-=_─]{3}[-=_─|+: ]*|(?:##|#>)(?= |$))$|^(?:##|#>) ",
-    re.M,
+    r"^(?: *```.*|sep=.| *[-=_─+]{3}[-=_─|+: ]*|[|: ]*--[-|: ]*|##|#>)$|^(?:##|#>) ", re.M
 )
 _LATEX = re.compile(
     r"\\(?:begin|end|caption|label)\b.*|\\multicolumn\{\d+\}\{\w+\}|\\[a-zA-Z]+|\\\\|[{}$\\]"

@@ -34,12 +34,13 @@ from covary.workbench.table_export import (
 
 MOST_VARIABLES, MOST_ROWS = 128, 100_000
 _FEWEST = 3  # variables that identify a factor
+_MINUTE = 300_000_000  # N D², from which a fit with holes may take a browser that long
 _GLANCE = 2_000_000  # bytes: enough of a long file to count its variables
 
 Options = dict[str, Any]
 
 
-@lru_cache(2)
+@lru_cache(3)  # two tables, and a glance at one
 def _parsed(content: bytes, given: tuple[tuple[str, Any], ...]) -> Sheet:
     return read_text(content, **dict(given))
 
@@ -120,12 +121,12 @@ def _explain(
         found = _scree(sheet, asked.n_samples)
         most = _most_factors(sheet)
         asked = asked._replace(
-            count=int(np.clip(asked.count or found.n_components, 1, most))
+            factors=int(np.clip(asked.factors or found.n_components, 1, most))
         )
-        fit = _fit(sheet, asked.count, asked.n_samples).rotate(asked.turn)
+        fit = _fit(sheet, asked.factors, asked.n_samples).rotate(asked.turn)
         table, scree = (
             Loadings.of(fit),
-            results.scree(found, asked.count, counting_rows(sheet)),
+            results.scree(found, asked.factors, counting_rows(sheet)),
         )
 
     comparison, by_order = "", False
@@ -175,6 +176,9 @@ def read(
             return {"controls": html, "usable": False}
     asked = Settings.of(model, sheets[0])
     html += controls.model(sheets[0].kind, asked, _most_factors(sheets[0]))
+    N, D = sheets[0].values.shape
+    if N * D**2 > _MINUTE and np.isnan(sheets[0].values).any():
+        html += results.too_slow(as_python(sheets[:1], options, asked, False))
     return {"controls": html, "usable": True}
 
 

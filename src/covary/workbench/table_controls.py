@@ -12,7 +12,7 @@ from covary.sheets.text import ENCODINGS
 from covary.workbench.table_export import Settings
 from covary.workbench.table_results import bullets, doubt, error
 
-_MOST_TICKS = 1000
+_MANY_TICKS, _MOST_TICKS = 12, 1000
 _MORE_ENCODINGS = {
     "euc_jp": "EUC-JP",
     "gb18030": "GB18030",
@@ -125,7 +125,12 @@ def _ticks(n: int, sheet: Sheet) -> str:
         for d, name in enumerate(sheet.header[:_MOST_TICKS])
     )
     what = "Factors" if sheet.kind == "loadings" else "Variables"
-    return f'<fieldset class="ticks"><legend>{what}</legend><div>{boxes}</div></fieldset>'
+    buttons = (
+        f'<p class="workbench-chips"><button type="button" id="none-{n}" data-ticks="none" '
+        f'data-group="{n}">Untick all</button><button type="button" id="usual-{n}" '
+        f'data-ticks="usual" data-group="{n}">Tick as at first</button></p>'
+    ) * (len(sheet.header) > _MANY_TICKS)
+    return f'<fieldset class="ticks"><legend>{what}</legend><div>{boxes}</div>{buttons}</fieldset>'
 
 
 def _left_out(sheet: Sheet) -> str:
@@ -180,7 +185,7 @@ def model(kind: str, asked: Settings, most: int) -> str:
         fields.append(_text("model", "n", "Cases, N", size, 'inputmode="numeric" required'))
     if kind != "loadings":
         counts = {"0": "by the scree plot"} | {str(m): str(m) for m in range(1, most + 1)}
-        count = str(min(asked.count, most))
+        count = str(min(asked.factors, most))
         fields.append(_select("model", "count", "Number of factors", counts, count))
     rotations = _ROTATIONS
     if kind == "loadings":

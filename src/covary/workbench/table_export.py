@@ -17,10 +17,10 @@ _YES_OR_NO = {"yes": True, "no": False}
 
 
 class Settings(NamedTuple):
-    """The model and its table, as the reader wants them. A ``count`` of 0 is the scree plot's."""
+    """The model and its table, as the reader wants them. 0 ``factors`` follows the scree plot."""
 
     n_samples: int | None
-    count: int
+    factors: int
     rotation: str
     sort: bool
     threshold: float
@@ -123,7 +123,7 @@ def as_python(
         fit = _call(
             "fit = covary.fit_factors",
             "sheet",
-            str(asked.count),
+            str(asked.factors or None),
             **size,
             rotation=asked.turn,
         )

@@ -49,6 +49,13 @@ def doubt(message: str, field: str = "") -> str:
     return f'<div class="doubt"><strong>Check this.</strong> {escape(message)}{field}</div>'
 
 
+def too_slow(program: str) -> str:
+    return doubt(
+        "With holes, a table this large may take more than the minute that this page allows. "
+        "Untick some variables, or run this on your own computer, where it is much quicker."
+    ) + code(program, "the program")
+
+
 def scree(found: ParallelAnalysis, count: int, rows: int | None) -> str:
     """``rows`` is how many were counted from, if not all."""
     above = found.n_components
