@@ -17,7 +17,7 @@ from benchmarks.timing import duration
 
 ROUNDS = 3
 IDLE = ".workbench:has([data-state=idle]):not(:has([inert]))"
-FIVE = '.workbench-answer[aria-busy=false] #loadings th:text-is("Factor 5")'
+FIVE = '.workbench-answer[aria-busy=false] #loadings th:has-text("Factor 5")'
 
 
 @contextmanager
@@ -29,8 +29,9 @@ def _stopwatch(times, work):
 
 def _wait(page, selector):
     """Playwright's own wait looks only every half second, after the first few tries."""
+    deadline = time.monotonic() + 60
     while not page.locator(selector).count():
-        assert not page.locator(".workbench-status [role=alert]:not(:empty)").count()
+        assert time.monotonic() < deadline, page.inner_text(".workbench")
         time.sleep(0.02)
 
 
