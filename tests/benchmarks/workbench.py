@@ -38,7 +38,7 @@ def _wait(page, selector):
 def _compare(page, first, second, same):
     page.get_by_label("First formula").fill(first)
     page.get_by_label("Second formula").fill(second)
-    page.get_by_role("button", name="Compare").click()
+    page.keyboard.press("Enter")
     _wait(page, f"{IDLE} .verdict.{str(same).lower()}")
 
 

@@ -90,9 +90,9 @@ def chart(
         parts.append(f'<path class="grid" d="M{LEFT} {up(y):.1f}H{RIGHT}"/>')
         parts.append(text(LEFT - 6, up(y) + 4, "end", number(y)))
     parts.append(f'<path class="axis" d="M{LEFT} {TOP}V{BOTTOM}H{RIGHT}"/>')
-    for line, x, y in zip(lines, xs, ys, strict=True):
+    for line, places, heights in zip(lines, xs, ys, strict=True):
         for kind in ("line", "dots") if "dots" in line.style else ("line",):
-            path = _path(across(x), up(y), dots=kind == "dots")
+            path = _path(across(places), up(heights), dots=kind == "dots")
             parts.append(f'<path class="as-{kind} {line.style}" d="{path}"/>')
     key = "".join(
         f'<span class="key {each.style}">{escape(each.label)}</span>' for each in lines

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 import sympy
+import sympy.physics.units  # now, and not in the middle of an answer, when SymPy first wants it
 
 from covary.kernels.conventions import conventions
 from covary.kernels.recognition.comparison import Verdict, compare
