@@ -147,6 +147,8 @@ def test_a_lesson_shows_its_formulas_figures_and_code(browse):
     )
     assert browser.find("covary-match-wae canvas").size["width"] > 200
     assert browser.run("return document.documentElement.scrollWidth <= innerWidth")
+    link = browser.find("article p > a.reference")
+    assert link.value_of_css_property("text-decoration-line") == "underline"
     before = browser.run("return document.body.scrollHeight")
     browser.find(".code-switch").click()
     browser.until("return document.body.scrollHeight > arguments[0]", before)
