@@ -88,8 +88,11 @@ def sources() -> dict[str, Path]:
 
 def build_alone(session: nox.Session, pages: list[str], *options: str, **env: str) -> None:
     install_with_npm(session, "docs")
-    # A short build is largely imports, during which collecting garbage only wastes time.
-    sphinx = "import gc, runpy; gc.set_threshold(100_000); runpy.run_module('sphinx')"
+    # In a short build, collecting garbage amid imports and at the exit only wastes time.
+    sphinx = (
+        "import atexit, gc, runpy; gc.set_threshold(100_000); atexit.register(gc.freeze); "
+        "runpy.run_module('sphinx')"
+    )
     options += ("-E", "-n", f"-Donly={','.join(pages)}")
     session.run("python", "-c", sphinx, *options, "docs", "docs/_build/preview", env=env)
 
