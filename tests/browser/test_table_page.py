@@ -79,9 +79,10 @@ def test_a_file_of_data_from_reading_to_saving(visit, sub_path, tmp_path):
     page.get_by_label("Choose a file").set_input_files(path)
     until(page, "The value -99 stands apart")
     until(page, "番号 (an identifier, by its name); 学校 (text, such as “東”)")
-    page.get_by_label("Also missing").fill("-99")
+    page.get_by_label("Count as missing").fill("-99")
     page.keyboard.press("Enter")
     assert_shows(page, fit := covary.fit_factors(frame, 3, rotation="oblimin"))
+    expect(page.get_by_label("Count as missing")).to_be_focused()
     until(page, f"301 rows of 9 variables, with {holes.sum()} missing values")
     values = page.locator("#measures tbody td:nth-child(2)").all_text_contents()
     assert values == [f"{value:.3f}" for value in fit.measures]

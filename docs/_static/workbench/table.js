@@ -43,6 +43,7 @@ function show(id, html) {
   part.replaceChildren(draft.content);
   part.querySelectorAll(".ticks > div").forEach((list, n) => (list.scrollTop = scrolls[n] ?? 0));
   if (!twin) return;
+  twin.closest("details")?.setAttribute("open", ""); // where a field goes once its doubt is settled
   twin.focus({ preventScroll: true });
   if (focused.type === "text") {
     element(twin.id).setSelectionRange(focused.selectionStart, focused.selectionEnd);
@@ -68,6 +69,7 @@ async function ask(reread) {
     model,
   };
   setBusy(true);
+  csv = "";
   unread ||= reread;
   let reply = unread ? await python.call("read", question) : { usable: true };
   if (mine !== turn) return;

@@ -22,7 +22,7 @@ _MORE_ENCODINGS = {
     "cp1251": "Windows-1251",
     "mac_roman": "Mac Roman",
 }
-_AUTOMATIC = {"": "as it looks"}
+_AUTOMATIC = {"": "automatic"}
 _OPTIONS = {
     "decimal": ("Decimal mark", {".": "a point", ",": "a comma"}),
     "header": ("First row", {"yes": "names", "no": "data"}),
@@ -63,7 +63,7 @@ def _text(group: object, name: str, label: str, value: str, more: str) -> str:
 def _option(n: int, name: str, options: dict[str, Any]) -> str:
     if name == "missing":
         value = options.get(name, "")
-        return _text(n, name, "Also missing", value, 'placeholder="such as -99; 999"')
+        return _text(n, name, "Count as missing", value, 'placeholder="such as -99; 999"')
     label, choices = _OPTIONS[name]
     return _select(n, name, label, _AUTOMATIC | choices, options.get(name, ""))
 

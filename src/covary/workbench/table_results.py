@@ -24,7 +24,10 @@ _SMALL = 12  # variables, whose residuals are shown unfolded
 
 
 def _lesson(name: str, words: str, anchor: str = "") -> str:
-    return f'<a href="../lessons/factors/plot_{name}.html{anchor}">{words}</a>'
+    """In a tab of its own, since leaving this page would lose the reader's table."""
+    return (
+        f'<a href="../lessons/factors/plot_{name}.html{anchor}" target="_blank">{words}</a>'
+    )
 
 
 def _section(name: str, title: str, *parts: str) -> str:
@@ -169,13 +172,11 @@ def residuals(fit: FitResult) -> str:
         if size[i, j] > 0.005
     ]
     large, pairs = np.count_nonzero(size >= _NOTICEABLE), np.count_nonzero(~np.isnan(left))
-    lower = left[1:, :-1]
+    lower = left[:, :-1]
+    labels = [f"{d}. {name}" for d, name in enumerate(names, 1)]
     table = Table(
-        ["Variable", *names[:-1]],
-        [
-            [name, *np.ma.masked_invalid(row)]
-            for name, row in zip(names[1:], lower, strict=True)
-        ],
+        ["Variable", *map(str, range(1, len(names)))],
+        [[a, *np.ma.masked_invalid(row)] for a, row in zip(labels, lower, strict=True)],
         title=f"Residual correlations, with full colour at ±{_FULL_COLOUR}",
         digits=2,
         shades=_shades(lower / _FULL_COLOUR),
