@@ -56,7 +56,9 @@ plt.show()
 #
 # .. code-block:: python
 #
-#    fa = covary.FactorAnalysis(3, rotation="varimax").fit(tests)
+#    fa = covary.FactorAnalysis(
+#        3, rotation="varimax"
+#    ).fit(tests)
 #    print(fa.summary())
 #
 # To *standardise* a variable is to divide it by its standard deviation, and the table does
@@ -223,7 +225,7 @@ assert round(fa.p_value_, 2) == 0.03
 #
 # The **SRMR**, or standardised root mean square residual, is the typical size of a residual.
 
-# Table: Every measure finds the same leap from two factors to three.
+# Table: Each added factor improves every measure. Only three bring the misfit near zero.
 fits = [covary.FactorAnalysis(M).fit(tests) for M in (1, 2, 3)]
 rows = [[m.n_components, m.p_value_, m.rmsea_, m.tli_, m.srmr_] for m in fits]
 show(Table(["factors", "p-value", "RMSEA", "TLI", "SRMR"], rows))
@@ -292,7 +294,10 @@ assert np.allclose(found[:2] + found[-1:], [0.70, 0.67, 0.49], atol=0.01)
 #
 # **The rules for the number of factors disagree**, because real items share many small things,
 # such as a word or a neighbour on the page. Simulate 2,800 people's answers to 25 items, with
-# five broad factors and thirty faint ones, and ask :doc:`three rules <plot_how_many_factors>`.
+# five broad factors and thirty faint ones, and ask three rules.
+# :doc:`Parallel analysis <plot_how_many_factors>` keeps the factors that beat pure noise. The
+# *Bayesian information criterion*, or BIC, takes the count with the least `T - f \log N`. The
+# χ² test takes the first that it does not reject.
 
 broad = np.kron(np.eye(5), np.full((5, 1), 0.6))
 W = np.hstack([broad, 0.08 * rng.normal(size=(25, 30))])
@@ -313,7 +318,7 @@ assert 5 <= counts["parallel analysis"] < counts["BIC"] < 10
 
 # %%
 
-# Table: Three rules give three answers. With this many people, the stricter find faint factors.
+# Table: Three rules give three answers. With so many people, even faint factors show.
 show(Table(["rule", "factors"], [[rule, str(count)] for rule, count in counts.items()]))
 
 # %%
@@ -342,11 +347,13 @@ assert max(solid.values()) == solid[5] == 5
 # .. code-block:: python
 #
 #    table = pd.read_csv("yours.csv")
-#    mine = covary.FactorAnalysis(rotation="varimax").fit(table)  # it counts the factors
-#    print(mine.summary(sort=True, threshold=0.3))
+#    mine = covary.FactorAnalysis(
+#        rotation="varimax"
+#    ).fit(table)  # it counts the factors
+#    print(mine.summary(sort=True))
 
 mine = covary.FactorAnalysis(rotation="varimax").fit(tests)
-assert len(mine.summary(sort=True, threshold=0.3).to_frame()) == 9
+assert len(mine.summary(sort=True).to_frame()) == 9
 assert mine.n_components_ == 3
 
 # %%

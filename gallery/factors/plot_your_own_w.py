@@ -8,11 +8,12 @@ and print it:
 
 .. code-block:: python
 
-   mine = covary.Loadings(W, noise_variance=noise, codes=X)
+   mine = covary.Loadings(W, noise, codes=X)
    print(mine.rotate("varimax").summary())
 
-Only `\mathbf W` is needed. But if you fitted the codes too, give them, or its scale is wrong. If
-it is a table with correlated factors, give their correlations, or its rows are misread.
+Only `\mathbf W` is needed. With each variable's noise variance it can say more. If you fitted the
+codes `\mathbf X` too, give them, or its scale is wrong. If its factors are correlated, give their
+correlations, or its rows are misread.
 """
 
 # Set-up: imports and the look of the figures
@@ -119,10 +120,10 @@ plt.show()
 # .. code-block:: python
 #
 #    noise = (Y - X @ W.T - mu).var(axis=0)
-#    mine = covary.Loadings(W, noise_variance=noise, codes=X)
+#    mine = covary.Loadings(W, noise, codes=X)
 
 noise = (Y - X @ W.T - mu).var(axis=0)
-mine = covary.Loadings(W, noise_variance=noise, codes=X)
+mine = covary.Loadings(W, noise, codes=X)
 
 # %%
 
@@ -205,12 +206,18 @@ assert rows[3][1] < 0.03
 #
 # .. code-block:: python
 #
-#    table = pd.DataFrame(
-#        [[0.36, 0.47], [-0.06, 0.67], [-0.09, 0.93],
-#         [-0.05, 0.51], [1.02, -0.10], [0.81, 0.01]],
-#        ["general", "picture", "blocks", "maze", "reading", "vocab"],
+#    table = pd.DataFrame({
+#        "general": [0.36, 0.47],
+#        "picture": [-0.06, 0.67],
+#        "blocks": [-0.09, 0.93],
+#        "maze": [-0.05, 0.51],
+#        "reading": [1.02, -0.10],
+#        "vocab": [0.81, 0.01],
+#    }).T
+#    Phi = [[1, 0.56], [0.56, 1]]
+#    printed = covary.Loadings(
+#        table, factor_correlation=Phi
 #    )
-#    printed = covary.Loadings(table, factor_correlation=[[1, 0.56], [0.56, 1]])
 
 # Table: The summary adds each test's communality, and says in words what the numbers show.
 table = pd.DataFrame(
@@ -285,4 +292,4 @@ assert 0.2 < printed.communalities[3] < 0.25
 # - One row for each variable, one column for each factor. scikit-learn's ``components_`` needs
 #   transposing.
 # - Bring what came with `\mathbf W`: the codes, the noise, the factors' correlations.
-# - Correct the scale, turn the axes, and only then read. Rows hold under every rotation.
+# - Correct the scale, turn the axes, and only then read. No rotation moves a communality.
