@@ -1,12 +1,11 @@
 import json
-import threading
 from contextlib import contextmanager
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler
 from urllib.parse import urlencode
 
 import pytest
-from built import SITE, launch
+from built import SITE, host, launch
 from playwright.sync_api import sync_playwright
 
 from .widget import Widget, cell
@@ -31,10 +30,8 @@ def serving(folder):
         def log_message(self, *args):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
+    with host(partial(Quiet, directory=folder)) as root:
+        yield root
 
 
 @pytest.fixture(scope="package")

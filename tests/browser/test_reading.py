@@ -82,8 +82,10 @@ def test_printed_lines_wrap_under_their_own_indentation(visit):
     lefts = line.evaluate("""(line) => {
       const range = document.createRange();
       range.setStart(line.firstChild, line.textContent.search(/\\S/));
-      range.setEnd(line.firstChild, line.textContent.trimEnd().length);
-      return [...range.getClientRects()].map((box) => box.left - line.getBoundingClientRect().left);
+      range.setEnd(line, line.childNodes.length);
+      const boxes = [...range.getClientRects()].filter((box) => box.width);
+      const rows = Map.groupBy(boxes, (box) => Math.round(box.top)).values();
+      return [...rows].map(([first]) => first.left - line.getBoundingClientRect().left);
     }""")
     assert len(lefts) > 1
     assert 20 < lefts[0] < min(lefts[1:])
