@@ -150,7 +150,7 @@ def serve(session: nox.Session) -> None:
         *watched,
         "docs",
         "docs/_build/live",
-        env={"COVARY_PREVIEW": "changed"},
+        env={"COVARY_LIVE": "1"},
     )
 
 

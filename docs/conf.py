@@ -10,8 +10,8 @@ from covary.plot.style import COLOURS, ON_DARK
 sys.path.insert(0, str(Path(__file__).parent / "_ext"))
 os.environ.setdefault("JAX_PLATFORMS", "cpu")
 
-# A lesson's name runs that lesson alone; "changed" reruns whatever was edited.
-preview = os.environ.get("COVARY_PREVIEW", "")
+# The live preview reruns only the lessons that were edited.
+live = "COVARY_LIVE" in os.environ
 
 # The site's address: the one setting behind canonical links, the sitemap and the install
 # line. Without it they point at the folder that the book was built into.
@@ -41,8 +41,8 @@ default_role = "math"
 sphinx_gallery_conf = {
     "examples_dirs": "../gallery",
     "gallery_dirs": "lessons",
-    "filename_pattern": r"\.py$" if preview in ("", "changed") else rf"plot_{preview}\.py$",
-    "run_stale_examples": preview != "changed",
+    "filename_pattern": r"\.py$",
+    "run_stale_examples": not live,
     "abort_on_example_error": True,
     "nested_sections": False,
     "subsection_order": ["../gallery/kernels", "../gallery/factors", "../gallery/bridge"],
@@ -63,7 +63,7 @@ sphinx_gallery_conf = {
 
 myst_enable_extensions = ["colon_fence", "deflist", "dollarmath"]
 myst_heading_anchors = 2
-nb_execution_mode = "force" if preview in ("", "changed") else "off"
+nb_execution_mode = "force"
 nb_execution_show_tb = True  # as a warning, which -W makes fatal
 nb_execution_timeout = 300
 nb_output_stderr = "error"

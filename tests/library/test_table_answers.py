@@ -115,7 +115,7 @@ def test_a_large_table_with_holes_is_counted_from_some_rows(tmp_path, monkeypatc
     monkeypatch.setattr("covary.workbench.table_export._COUNTING_WORK", 200 * 9**2)
     monkeypatch.setattr("covary.workbench.table._MINUTE", 300 * 9**2)
     found = ask(content := HOLES.replace(-99, np.nan).to_csv().encode())
-    warned = {"results": found["controls"].partition("more than the minute")[2]}
+    warned = {"results": found["controls"].partition("may take minutes")[2]}
     assert run(warned, tmp_path, monkeypatch, content)["fit"].n_components == 3
     assert "200 rows drawn at random" in found["results"]
     assert "N = 301" in found["results"]

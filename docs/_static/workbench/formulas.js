@@ -3,7 +3,7 @@
 
 import { Python } from "./python.js";
 
-const python = new Python("formulas");
+const python = new Python("formulas", 60);
 const katexAddress = "./vendor/katex.mjs"; // which the build copies there
 const katex = import(katexAddress);
 

@@ -1,13 +1,12 @@
 // The library, running in a worker.
 //
-//   const python = new Python("table"); // loads covary.workbench.table
+//   const python = new Python("table", 300); // loads covary.workbench.table
 //   const answer = await python.call("read", { text }); // calls its read(text=text)
 //
 // Progress, Stop and errors appear in the page's element of class workbench-status.
 
 import { Status } from "./status.js";
 
-const LIMIT = 60; // seconds for one call, not counting the loading
 const PATIENCE = 3; // seconds for a call that nobody wants: about the cost of a fresh worker
 
 /** @typedef {{message: import("./worker.js").Call, resolve: (result?: any) => void}} Job */
@@ -20,9 +19,14 @@ export class Python {
   #timer = 0;
   #status = new Status(() => this.#stop("Stopped."));
   #settings;
+  #limit;
 
-  /** @param {string} page The module in covary.workbench. */
-  constructor(page) {
+  /**
+   * @param {string} page The module in covary.workbench.
+   * @param {number} limit Seconds for one call, not counting the loading.
+   */
+  constructor(page, limit) {
+    this.#limit = limit;
     const wheel = document.querySelector(".workbench")?.getAttribute("data-wheel") ?? "";
     this.#settings = { page, wheel: new URL(wheel, location.href).href };
     this.#start();
@@ -111,7 +115,7 @@ export class Python {
     this.#running = this.#wanted;
     this.#status.show("working", "Working…");
     this.#worker?.postMessage(this.#running.message);
-    this.#after(LIMIT, () => this.#stop(`Stopped at the time limit of ${LIMIT} seconds.`));
+    this.#after(this.#limit, () => this.#stop(`Stopped at the time limit of ${this.#limit} seconds.`));
   }
 
   /** @param {Record<string, any>} reply */

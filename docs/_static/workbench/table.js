@@ -8,7 +8,7 @@ import { Source } from "./table-source.js";
  * @typedef {import("./table-source.js").Table &
  *   {bytes: Uint8Array, fields: Record<string, unknown>, ticks: Map<string, boolean>}} Read */
 
-const python = new Python("table");
+const python = new Python("table", 300);
 /** @param {string} id */
 const element = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 const answer = /** @type {HTMLElement} */ (document.querySelector(".workbench-answer"));

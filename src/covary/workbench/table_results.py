@@ -54,7 +54,7 @@ def doubt(message: str, field: str = "") -> str:
 
 def too_slow(program: str) -> str:
     return doubt(
-        "With holes, a table this large may take more than the minute that this page allows. "
+        "With holes, a table this large may take minutes, and this page stops after five. "
         "Untick some variables, or run this on your own computer, where it is much quicker."
     ) + code(program, "the program")
 
