@@ -178,8 +178,8 @@ assert doubt.min() > 0.3
 assert doubt[1, 0] > 0.9
 
 # %%
-# On this scale the whole school has a standard deviation of 1. So scores are too rough to
-# rank two similar pupils, and without the word tests the verbal score is hardly a guess at all.
+# On this scale the whole school has a standard deviation of 1. So scores are too rough to rank
+# two similar pupils, and without the word tests we know almost nothing of the verbal factor.
 #
 # What the model missed
 # ---------------------

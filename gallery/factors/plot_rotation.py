@@ -379,5 +379,5 @@ plt.show()
 #
 # - A rotation changes the story, and never the fit.
 # - Compare `\mathbf W \boldsymbol\Phi \mathbf W^\top`, and not the tables. A gap there means
-#   another way of fitting, other units, or another model.
+#   another way of fitting, other units, another model, or another sample.
 # - With correlated factors, pattern and structure differ. Say which you mean.

@@ -3,17 +3,17 @@ What does my own W say?
 =======================
 
 It says **which variables go together**, and **how much of each** the factors explain. It never
-says what a factor *is*. To hear it, hand over `\mathbf W` with whatever came with it, turn it,
-and print it:
+says what a factor *is*. To hear it, hand over `\mathbf W` with whatever came with it, turn it
+to simple axes (*varimax*), and print it:
 
 .. code-block:: python
 
    mine = covary.Loadings(W, noise, codes=X)
    print(mine.rotate("varimax").summary())
 
-Only `\mathbf W` is needed. With each variable's noise variance it can say more. If you fitted the
-codes `\mathbf X` too, give them, or its scale is wrong. If its factors are correlated, give their
-correlations, or its rows are misread.
+Only `\mathbf W` is needed. With each variable's noise variance it can say more. If you fitted
+each example's factors too, its *codes* `\mathbf X`, give them, or its scale is wrong. If its
+factors are correlated, give their correlations, or its rows are misread.
 """
 
 # Set-up: imports and the look of the figures
@@ -140,8 +140,9 @@ assert rows[1][1] > 5 * rows[0][1]
 assert np.allclose(mine.variance, Y.var(axis=0), rtol=0.02)
 
 # %%
-# The decoder of a linear :doc:`autoencoder <plot_autoencoders>` needs the same correction. A fit
-# that integrates the codes out, such as :class:`covary.FactorAnalysis`, needs none.
+# The decoder of a linear :doc:`autoencoder <plot_autoencoders>` needs the same correction. A
+# fit that integrates the codes out, such as :class:`covary.FactorAnalysis`, needs none, so do
+# not give it its scores.
 #
 # Then turn the axes
 # ------------------
@@ -201,8 +202,9 @@ assert rows[3][1] < 0.03
 # ------------------
 #
 # Now suppose that you have no data at all, only a table. This one is for six tests taken by 112
-# people (Smith and Stanley, 1983), as R's ``factanal`` gives it with promax. Type it with one row
-# for each variable. Where print leaves a small loading blank, write 0.
+# people (Smith and Stanley, 1983), as R's ``factanal`` gives it with *promax*, a rotation that
+# lets the factors correlate. Type it with one row for each variable. Where print leaves a small
+# loading blank, write 0.
 #
 # .. code-block:: python
 #
@@ -291,5 +293,6 @@ assert 0.2 < printed.communalities[3] < 0.25
 #
 # - One row for each variable, one column for each factor. scikit-learn's ``components_`` needs
 #   transposing.
-# - Bring what came with `\mathbf W`: the codes, the noise, the factors' correlations.
+# - Bring what came with `\mathbf W`: the noise, the factors' correlations, and any codes that
+#   were fitted along with it.
 # - Correct the scale, turn the axes, and only then read. No rotation moves a communality.

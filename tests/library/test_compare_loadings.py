@@ -141,3 +141,21 @@ def test_long_tables_in_their_own_units(rng, D, size):
     match = compare_loadings(W, other)
     assert match.same is False
     assert_allclose(match.gap, np.abs(W @ W.T - other @ other.T).max())
+
+
+@pytest.mark.parametrize("digits", [2, 15])
+@pytest.mark.parametrize("name", ["psych_ml_oblimin", "factanal_promax", "lavaan_efa"])
+def test_a_structure_matrix_is_recognised(name, digits):
+    structure = (array(name) @ TABLES[name]["factor_correlation"]).round(digits)
+    for which, match in [
+        ("second", compare_loadings(FIT, structure)),
+        ("first", compare_loadings(structure, Loadings(L, None, np.eye(3)))),
+    ]:
+        assert match.same
+        assert f"{which} table is a structure matrix" in match.reason
+    assert compare_loadings(structure, L).same
+
+
+def test_one_printed_column_of_length_one_is_no_eigenvector():
+    assert compare_loadings([0.5] * 4, [0.52, 0.49, 0.5, 0.5]).kind == "fitting"
+    assert_allclose(Loadings([0.7, 0.5, 0.5, 0.1]).communalities, [0.49, 0.25, 0.25, 0.01])

@@ -242,6 +242,10 @@ def test_intervals_that_would_mislead_are_refused(rng):
     ]:
         with pytest.raises(ValueError, match=message):
             fit.intervals()
+    with pytest.raises(ValueError, match=r"write level=0\.9"):
+        covary.fit_factors(TESTS, 3).intervals(0.9)
+    with pytest.raises(ValueError, match="not the table"):
+        covary.fit_factors(TESTS, 3).intervals(TESTS[:200])
     with pytest.raises(ValueError, match="level"):
         covary.fit_factors(TESTS, 3).intervals(level=95)
 

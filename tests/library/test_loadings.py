@@ -292,4 +292,27 @@ def test_a_pattern_as_r_prints_it_with_blanks_and_a_loading_above_one():
     assert Loadings(pattern, None, Phi).variance.tolist() == [1] * 6
     assert Loadings(pattern, unique, Phi).standardized_loadings.tolist() == pattern
     assert "oblique" not in str(Loadings(pattern, unique, Phi).summary())
-    assert "needs its factor correlations" in str(Loadings(pattern, unique).summary())
+    assert "has its factor correlations" in str(Loadings(pattern, unique).summary())
+
+
+@pytest.mark.parametrize("mistake", [lambda u: 1 - u, np.sqrt], ids=["h2", "deviations"])
+def test_the_wrong_noise_for_a_printed_table_is_remarked(mistake):
+    noise = mistake(1 - np.sum(L**2, axis=1)).round(2)
+    assert "check that the noise" in str(
+        Loadings(L.round(2), noise).rotate("oblimin").summary()
+    )
+
+
+def test_what_is_not_a_table_of_loadings_or_its_codes_is_refused():
+    theirs, frame = decomposition.FactorAnalysis(3).fit(TESTS), pd.DataFrame(L, NAMES)
+    with pytest.raises(ValueError, match="scores of a fit"):
+        Loadings(
+            theirs.components_.T, theirs.noise_variance_, codes=theirs.transform(TESTS)
+        )
+    with pytest.raises(ValueError, match=r"totals.*SS loadings"):
+        Loadings(frame.T.assign(**{"SS loadings": np.sum(L**2, axis=0)}).T)
+    with pytest.raises(ValueError, match="'item' numbers the rows"):
+        Loadings(frame.assign(item=range(1, 10)))
+    for ours in (covary.PPCA(2).fit(TESTS), covary.fit_factors(TESTS, 2), Loadings(L)):
+        with pytest.raises(TypeError, match=r"Loadings\.of"):
+            Loadings(ours)

@@ -171,6 +171,13 @@ PATTERNS = {
     "single spaces": "\n".join(" ".join(r.split()) for r in WHOLE.to_string().splitlines()),
     "dashes": BLANKED.to_csv(sep="\t", na_rep="–").replace("0.", ".").replace("-", "−"),
     "h2": WHOLE.assign(h2=np.sum(W**2, axis=1).round(2), com=1.0).to_csv(),
+    "columns of errors": WHOLE.assign(a=0.03, b=0.04)
+    .iloc[:, [0, 2, 1, 3]]
+    .to_csv(header=["F1", "SE", "F2", "SE"]),
+    "before and after rotation": "Pre-rotated loadings\n"
+    + (WHOLE / 2).to_string()
+    + "\n\nvarimax rotated loadings\n"
+    + WHOLE.to_string(),
     "h2 with no name": WHOLE.assign(h2=np.sum(W**2, axis=1).round(2)).to_csv(header=False),
     "wording": BLANKED.assign(text="I like it, mostly").to_csv(),
     "Markdown": """| Item | F1 | F2 |
@@ -326,3 +333,13 @@ def test_small_tables_of_data_are_not_taken_for_anything_else(rng, N, D):
     for Y in (rng.integers(1, 6, (N, D)), rng.normal(size=(N, D)).round(2) * 3):
         for names in (list("abcde"), [f"F{d}" for d in range(1, 6)]):
             assert read_text(pd.DataFrame(Y, columns=names[:D]).to_csv()).kind == "data"
+
+
+@pytest.mark.parametrize("corner", ["1,.4", "1,", "–,.4"])
+def test_reliabilities_and_correlations_in_the_last_rows_are_no_variables(corner):
+    first, second = WHOLE.columns
+    text = WHOLE.to_csv() + f"Alpha,.80,.70\n{first},{corner}\n{second},.4,1\n"
+    sheet = read_text(text)
+    assert list(sheet.names) == list(ITEMS)
+    assert sheet.to_loadings().factor_correlation.tolist() == [[1, 0.4], [0.4, 1]]
+    assert any("Alpha" in doubt.text for doubt in sheet.doubts)

@@ -115,7 +115,9 @@ export class Python {
     this.#running = this.#wanted;
     this.#status.show("working", "Working…");
     this.#worker?.postMessage(this.#running.message);
-    this.#after(this.#limit, () => this.#stop(`Stopped at the time limit of ${this.#limit} seconds.`));
+    this.#after(this.#limit, () =>
+      this.#stop(`Stopped at the time limit of ${this.#limit} seconds.`),
+    );
   }
 
   /** @param {Record<string, any>} reply */

@@ -89,10 +89,14 @@ def _assumed(table: "Loadings") -> list[str]:
     """What had to be assumed, or cannot be known, for want of the noise or of Φ."""
     if table.noise_variance is not None and table.variance is not None:
         low, high = table.variance.min(), table.variance.max()
-        if table.may_lean and table.n_components > 1 and 0.5 < low < 0.97 < high < 1.5:
+        typed = (
+            table.fit is None and table.codes is None and table.common_variance.max() < 1.15
+        )
+        if typed and 0.5 < high < 2 and not 0.97 < low <= high < 1.03:
             return [
-                f"With their noise, the rows give variances from {low:.2f} to {high:.2f}. If "
-                "they should be 1, this is an oblique pattern, and needs its factor correlations."
+                f"With their noise, the rows give variances from {low:.2f} to {high:.2f}. If they "
+                "should be 1, check that the noise is the uniquenesses, and that an oblique "
+                "pattern has its factor correlations."
             ]
         return []
     if table.variance is not None:

@@ -27,6 +27,13 @@ UNIQUENESS = re.compile(r"u2|u²|uniqueness(es)?|unique[ ._]var(iance)?|独自�
 COMMUNALITY = re.compile(r"h2|h²|communalit(y|ies)|extraction|共通性", re.I)
 COMPLEXITY = re.compile(r"com|complexity", re.I)
 _BESIDE = re.compile(f"{COMMUNALITY.pattern}|{COMPLEXITY.pattern}|common variance", re.I)
+# The rows that they print under the variables.
+FOOTER = re.compile(
+    r"(ss loadings|sum of sq|(proportion|cumulative|percent(age)?) (var|of|exp|prop|%)|eigenvalue"
+    r"|% (of )?(\w+ )?variance|(explained|total) variance|variance (explained|\(%\))|share of total"
+    r"|sig\. \(\d-tailed\) \S|cronbach|固有値|(累積|因子)?寄与|負荷量の?(平方|二乗)和)",
+    re.I,
+)
 
 
 def _all_factors(labels: Any) -> bool:
@@ -43,10 +50,27 @@ def _transposed(L: np.ndarray, W: Any, lengths: list[int], widths: list[int]) ->
     return M > D and D not in lengths and M not in widths
 
 
+def _refuse_strays(W: Any) -> None:
+    """A DataFrame's sums of squares are no variable, and its item numbers no factor."""
+    if feet := [str(label) for label in W.index[-5:] if FOOTER.match(str(label))]:
+        raise ValueError(
+            f"These rows look like totals, and not variables: {feet}. Drop them."
+        )
+    counting = [c for c, column in W.items() if list(column) == list(range(1, len(W) + 1))]
+    if counting and len(W) > 3 and W.shape[1] > 1:
+        raise ValueError(
+            f"The column '{counting[0]}' numbers the rows. Make it the index, with set_index."
+        )
+
+
 def read_loadings(
     W: Any, noise: Any, names: Any, widths: list[int]
 ) -> tuple[np.ndarray, np.ndarray | None, Labels | None]:
     """The loadings, (D, M), the noise variances, (D,), and the variables' labels."""
+    if hasattr(W, "summary") and type(W).__module__.startswith("covary"):
+        raise TypeError(
+            "This already holds a table of loadings. Use Loadings.of to get it."
+        )
     if hasattr(W, "components_"):
         raise TypeError(
             "This is another library's fit. Give its table, as in "
@@ -55,6 +79,7 @@ def read_loadings(
     if hasattr(W, "iloc") and W.ndim == 1:
         W = W.to_frame()
     if hasattr(W, "iloc"):
+        _refuse_strays(W)
         unique = [c for c in W.columns if UNIQUENESS.fullmatch(str(c))]
         noise = W[unique[0]] if unique and noise is None else noise
         W = W.drop(columns=[*unique, *(c for c in W.columns if _BESIDE.fullmatch(str(c)))])

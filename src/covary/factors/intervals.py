@@ -54,6 +54,8 @@ def _fitted_rows(fit: "FitResult", X: Any) -> np.ndarray:
             "This fit's table has holes, so the intervals need the table itself: call "
             "intervals(X). A fit keeps no row of its data."
         )
+    if np.ndim(X) == 0:
+        raise ValueError(f"X is the table that was fitted. For a level, write level={X}.")
     Y = read_table(X)
     if Y.shape[1] == len(fit.variance):
         Y = Y[:, by_label("X", labels_of(X), fit.model.labels)]
@@ -70,11 +72,11 @@ def _doubts(fit: "FitResult", X: Any, used: np.ndarray) -> tuple[np.ndarray, np.
     sd, given = np.sqrt(fit.variance[used]), fit.model
     W, psi = given.loadings[used] / sd[:, None], given.noise_variance[used] / sd**2
     model, (D, M) = LowRankGaussian(np.zeros(len(W)), W, psi), W.shape
-    if fit.holes is None:
+    Y = None if X is None and fit.holes is None else _fitted_rows(fit, X)
+    if Y is None or fit.holes is None:
         curvature = expected_information(model, fit.n_samples)
     else:
-        rows = (_fitted_rows(fit, X) - given.mean)[:, used] / sd
-        curvature = observed_information(model, rows)
+        curvature = observed_information(model, (Y - given.mean)[:, used] / sd)
     free = np.eye(len(curvature))
     if fit.method == "PPCA":  # every ψ moves with the one σ²
         free[D * M : -D, D * M] = psi / psi.max()

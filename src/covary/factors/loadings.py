@@ -46,7 +46,8 @@ class Loadings:
         Φ, if W is the pattern of an oblique rotation. One triangle may be NaN.
     codes : array-like of shape (N, M), optional
         The codes that were fitted along with W, by joint MAP or an autoencoder. W is then
-        multiplied by the square root of their covariance, which corrects its scale.
+        multiplied by the square root of their covariance, which corrects its scale. Do not
+        give the scores of a factor analysis: its W needs no correction.
     names : sequence of str, optional
     standardized : bool, optional
         Whether a table that has no noise is of variables with variance 1. By default it is
@@ -123,8 +124,20 @@ class Loadings:
             )
         self.mean_shift, X = self.loadings @ X.mean(axis=0), X - X.mean(axis=0)
         S = X.T @ X / len(X)
+        self._refuse_scores(S)
         self.loadings = self.loadings @ matrix_power(S, 0.5)
         self.codes = X @ matrix_power(S, -0.5)
+
+    def _refuse_scores(self, S: np.ndarray) -> None:
+        """Posterior means have the covariance I - G, and W is then right as it stands."""
+        W, psi, eye = self.loadings, self.noise_variance, np.eye(len(S))
+        if psi is not None and psi.all():
+            G = np.linalg.inv(eye + W.T / psi @ W)
+            if np.abs(S + G - eye).max() < 0.1 * G.max() and G.max() > 0.05:
+                raise ValueError(
+                    "These codes are the scores of a fit that integrated the codes out, so W "
+                    "already has the right scale. Leave them out."
+                )
 
     def _variance(self, standardized: bool | None) -> np.ndarray | None:
         common, ones = self.common_variance, np.ones(len(self.loadings))
@@ -190,8 +203,10 @@ class Loadings:
     def is_eigenvectors(self) -> bool:
         """Whether the columns are orthonormal, as PCA's are before they are given a length."""
         L, bare = self.loadings, self.may_lean and self.noise_variance is None
-        tolerance = 0.015 if has_decimals(L, 3) and L.shape[1] > 1 else 1e-4
-        return bare and np.allclose(L.T @ L, np.eye(L.shape[1]), atol=tolerance)
+        if (printed := has_decimals(L, 3)) and L.shape[1] == 1:
+            return False  # one printed column has length 1 by chance too often
+        eye = np.eye(L.shape[1])
+        return bare and np.allclose(L.T @ L, eye, atol=0.015 if printed else 1e-4)
 
     @property
     def uncorrelated(self) -> np.ndarray:

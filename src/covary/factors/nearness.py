@@ -91,6 +91,20 @@ class Pair:
         a = replace(a, Phi=Phi / np.sqrt(np.outer(Phi.diagonal(), Phi.diagonal())))
         return Pair(a, b, self.unit) if free[0] else Pair(b, a, self.unit)
 
+    def unstructured(self, first: bool) -> "Pair":
+        """With one table read as a structure WΦ, and put back to its pattern W.
+
+        A structure is the other table's root times the factors' directions U, and Φ = UᵀU.
+        """
+        mine, other = (self.a, self.b) if first else (self.b, self.a)
+        unit = self.unit[:, None]
+        U = np.linalg.lstsq(other.root / unit, mine.pattern / unit)[0]
+        if np.linalg.eigvalsh(U.T @ U)[0] < _FLATTEST:
+            return self
+        U /= np.linalg.norm(U, axis=0)
+        mine = replace(mine, pattern=mine.pattern @ np.linalg.inv(U.T @ U), Phi=U.T @ U)
+        return Pair(mine, other, self.unit) if first else Pair(other, mine, self.unit)
+
     def filled(self, cuts: list[np.ndarray], free: tuple[bool, bool]) -> "Pair":
         """With each blank set as the other table has it, as far as its cut allows."""
         pair = self

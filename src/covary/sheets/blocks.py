@@ -7,19 +7,13 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from covary.factors.given import FACTOR
+from covary.factors.given import FACTOR, FOOTER
 from covary.sheets.numerals import NUMERAL, Numerals, plain
 from covary.sheets.sheet import quoted
 from covary.sheets.text import Row
 
 FACTOR_CORRELATIONS = re.compile(
     r"(factor|component) (inter)?correlation|^correlation with|因子(間)?相関|^phi\b", re.I
-)
-_FOOTER = re.compile(
-    r"(ss loadings|sum of sq|(proportion|cumulative|percent(age)?) (var|of|exp|prop|%)|eigenvalue"
-    r"|% (of )?(\w+ )?variance|(explained|total) variance|variance (explained|\(%\))|share of total"
-    r"|sig\. \(\d-tailed\) \S|cronbach|固有値|(累積|因子)?寄与|負荷量の?(平方|二乗)和)",
-    re.I,
 )
 _REMARK = re.compile(r"(table|tab\.|表|notes?[.:].*|注[.:)）].*|.*[=<>]|the .* is)", re.I)
 _WORD = re.compile(r'"[^"]*"|(?i:factor|faktor|component) \d+(?!\S)|\S+')
@@ -216,7 +210,7 @@ def find_blocks(lines: list[Line], spaced: bool) -> list[Block]:
             above.append(line)
             continue
         titled = any(FACTOR_CORRELATIONS.search(a.label) for a in above)
-        if _FOOTER.match(line.label):
+        if FOOTER.match(line.label):
             ended = True
         elif ended or titled or any(_is_header(a, line, spaced) for a in above):
             if blocks and not ended:

@@ -25,7 +25,11 @@ _BESIDE = {
     re.compile(r"m|mean|s\.?d\.?|initial|α|alpha|common variance|平均値?|標準偏差", re.I): (
         "not a factor"
     ),
+    re.compile(r"(s\.?e\.?|std\.? ?err(or)?|標準誤差|[ptz](-?value)?)( \(\d+\))?", re.I): (
+        "about a loading, and not one itself"
+    ),
 }
+_RELIABILITY = re.compile(r"α|ω|alpha|omega|reliability|ave|cr|α ?係数", re.I)
 _LARGEST = 1.25  # that a standardised loading comes to, even on factors that lean
 _MOST_ITEMS = 128  # in a table that only its numbers mark as loadings
 _ROUNDING = 0.03  # of a communality, from loadings with two decimals
@@ -177,6 +181,27 @@ def _check_communalities(
             )
 
 
+def _without_feet(
+    L: np.ndarray, labels: list[str], heads: list[str], log: Log
+) -> tuple[np.ndarray, list[str], np.ndarray | None]:
+    """The table without the reliabilities and the Φ that stand in its last rows; and that Φ."""
+    factors = [m for m, head in enumerate(heads) if not _beside(head)]
+    M, Phi = len(factors), None
+    while len(L) > M + 1:
+        named = labels[-M:] == [heads[m] for m in factors] and all(labels[-M:])
+        if _RELIABILITY.fullmatch(labels[-1]):
+            log.doubt(f"The row “{labels[-1]}” is skipped, as a reliability.")
+            L, labels = L[:-1], labels[:-1]
+        elif Phi is None and M > 1 and named and len(L) > 2 * M:
+            Phi = L[-M:, factors]
+            Phi = np.where(np.eye(M), 1, np.where(np.isnan(Phi), Phi.T, Phi))
+            log.notes.append(f"The last {M} rows are read as the factors' correlations.")
+            L, labels = L[:-M], labels[:-M]
+        else:
+            break
+    return L, labels, Phi
+
+
 def read_pattern(
     block: Block,
     later: list[Block],
@@ -187,9 +212,12 @@ def read_pattern(
     """A table of loadings. ``later`` are the tables under it, where Φ may be."""
     block.check()
     (L, heads), labels = _grid(block), [row.label for row in block.rows]
+    L, labels, under = _without_feet(L, labels, heads, log)
     if len(L) > 3 and np.allclose(L[-1], np.nansum(L[:-1], axis=0), atol=0.011):
         L, labels = L[:-1], labels[:-1]
-        log.doubt(f"Line {block.rows[-1].number} is skipped, as the sum of the rows above.")
+        log.doubt(
+            f"Line {block.rows[len(L)].number} is skipped, as the sum of the rows above."
+        )
     if transposed is None and len(L) < sum(not _beside(head) for head in heads):
         raise Question(
             f"This table of loadings has {len(L)} rows and {len(heads)} columns. Is it "
@@ -219,7 +247,7 @@ def read_pattern(
         return next((L[:, m] for m in found), None)
 
     factors = np.array([not reason for reason in reasons.values()])
-    Phi = _factor_correlation(later, int(factors.sum()), log)
+    Phi = _factor_correlation(later, int(factors.sum()), log) if under is None else under
     if Phi is not None:  # a column that was ticked in is uncorrelated with the rest
         whole = np.eye(len(header))
         whole[np.ix_(factors, factors)] = Phi

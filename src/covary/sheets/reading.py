@@ -18,7 +18,7 @@ from covary.sheets.sheet import KINDS, Choice, Log, Sheet
 from covary.sheets.text import decode, find_separator, split, unframed
 
 _MOST_PRINTED = 45_000  # cells. More than a matrix of 200 variables has, and they are data.
-_PREFERRED = re.compile(r"pattern|(?<!un)rotated|パターン|回転後", re.I)
+_PREFERRED = re.compile(r"pattern|(?<!un)(?<!pre)(?<!pre[- ])rotated|パターン|回転後", re.I)
 
 
 def _main(blocks: list[Block]) -> Block:
