@@ -202,8 +202,8 @@ ax.legend(loc="lower right")
 plt.show()
 
 # %%
-# The bound closes on PPCA's likelihood. A *nat* is the unit of natural logarithms. Each step
-# estimates the ELBO from random draws, so the curve jitters and can poke above the line.
+# A *nat* is the unit of natural logarithms. Each step estimates the ELBO from random draws, so
+# the curve jitters and can poke above the line.
 #
 # One nonlinearity
 # ----------------

@@ -162,7 +162,7 @@ assert round(np.median(high - low) / 2, 1) == 0.1
 
 # %%
 
-# Figure: Each factor has three or four loadings that are far from zero, beyond doubt.
+# Figure: Each factor has three or four loadings that are far from zero.
 fig, axes = plot.figure(
     "For each test and factor, a dot for the mean loading and a bar for its interval. Each "
     "factor has three or four loadings far from zero; most of the rest are close to it.",
@@ -265,11 +265,11 @@ assert spread["marginal MAP"] < 1e-6 < spread["SVI"] < spread["NUTS"]
 assert np.allclose([spread["SVI"], spread["bootstrap"]], spread["NUTS"], rtol=0.15)
 
 # %%
-# All four agree on where the loadings are. They differ on the doubt, which the last column
-# averages over the loadings. Marginal MAP reports none. SVI and the bootstrap are within 15% of
-# NUTS. SVI is below NUTS, as it tends to be: independent Gaussians cannot follow parameters
-# that trade off against each other. For a plain fit, :meth:`covary.FactorAnalysis.intervals` is
-# quicker than all of these: it reads the doubt off the curvature of the likelihood.
+# The last column averages the doubt over the loadings. Marginal MAP reports none. SVI and the
+# bootstrap are within 15% of NUTS. SVI is below NUTS, as it tends to be: independent Gaussians
+# cannot follow parameters that trade off against each other. For a plain fit,
+# :meth:`covary.FactorAnalysis.intervals` is quicker than all of these: it reads the doubt off
+# the curvature of the likelihood.
 #
 # What to remember
 # ----------------

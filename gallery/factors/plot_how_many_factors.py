@@ -116,8 +116,6 @@ fig.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=3)
 plt.show()
 
 # %%
-# It finds nothing in the noise, and three factors in each table.
-#
 # When the factors are correlated
 # -------------------------------
 #

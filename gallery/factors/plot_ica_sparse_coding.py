@@ -259,7 +259,7 @@ def sparsity(A):  # the mean over the columns
 
 # %%
 
-# Table: The prior makes the codes sparser, and leaves the columns as they were.
+# Table: The prior makes the codes sparser, and not the columns.
 measured = {name: [sparsity(W), sparsity(X)] for name, (W, X) in models.items()}
 rows = [[name, *pair] for name, pair in measured.items()]
 show(Table(["sparsity of", "the columns of W", "the codes"], rows, digits=2))

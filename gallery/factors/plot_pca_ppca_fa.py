@@ -145,7 +145,8 @@ show(covary.explorers.units())
 # ----------------
 #
 # Five sensors measure the same signal. Four have noise with a standard deviation of 0.5. The
-# fifth is faulty, and has 5. Each method must recover the signal without being told this.
+# fifth is faulty, and has 5. Each method must recover the signal without being told this. Factor analysis
+# estimates the noise of each sensor as it goes.
 
 rng = np.random.default_rng(0)
 time = np.linspace(0, 1, 300)
@@ -157,7 +158,7 @@ recovered = {name: fit.transform(readings)[:, 0] for name, fit in fits.items()}
 match = {name: np.corrcoef(signal, codes)[0, 1] for name, codes in recovered.items()}
 
 noise = np.sqrt(fits["factor analysis"].noise_variance_)
-print("each sensor's noise, by factor analysis:", *noise.round(1))
+print("noise found in each:", *noise.round(1))
 assert match["PPCA"] < 0.5 < 0.95 < match["factor analysis"]
 
 # %%

@@ -173,7 +173,7 @@ plt.show()
 # factor, and yet we have its loading.
 
 fitted = covary.FactorAnalysis(1).fit_covariance(C, n_samples=1000)
-print("loadings fitted to the covariances:", *fitted.loadings_.ravel().round(3))
+print("fitted loadings:", *fitted.loadings_.ravel().round(3))
 assert np.isclose(C[0, 1] * C[0, 2] / C[1, 2], 0.81)
 
 # %%
