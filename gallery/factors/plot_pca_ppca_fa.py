@@ -145,8 +145,8 @@ show(covary.explorers.units())
 # ----------------
 #
 # Five sensors measure the same signal. Four have noise with a standard deviation of 0.5. The
-# fifth is faulty, and has 5. Each method must recover the signal without being told this. Factor analysis
-# estimates the noise of each sensor as it goes.
+# fifth is faulty, and has 5. Each method must recover the signal without being told this.
+# Factor analysis estimates the noise of each sensor as it goes.
 
 rng = np.random.default_rng(0)
 time = np.linspace(0, 1, 300)
