@@ -12,9 +12,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sphinx.errors import ExtensionError
-from sphinxcontrib import katex
 
 from book.contents import DOCS, ROOT
+from book.typeset import NODE
 
 PYODIDE = ROOT / "node_modules/pyodide"
 PACK = DOCS / "_ext/pack"
@@ -47,7 +47,7 @@ def _make(folder: Path, pins: list[str]) -> None:
         uv = [sys.executable, "-m", "uv", "pip", "install", "--python", sys.executable]
         _run(*uv, *TARGET, "--only-binary=:all:", "--no-deps", "--target", packages, *pins)
         packed.mkdir()
-        _run(katex.NODEJS_BINARY, PACK / "pack.mjs", scratch)
+        _run(NODE, PACK / "pack.mjs", scratch)
         for name in FILES:
             shutil.copy(PYODIDE / name, packed)
         packed.rename(folder)  # last, so that a build that is cut short leaves no cache
