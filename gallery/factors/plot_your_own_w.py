@@ -61,6 +61,7 @@ plot.face_rows(
     "Five grainy pictures of a wall with two rows of four windows, lit to different degrees.",
     shape,
     {"": Y[:5]},
+    titles=[f"day {n}" for n in range(1, 6)],
 )
 plt.show()
 

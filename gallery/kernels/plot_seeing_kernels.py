@@ -53,8 +53,8 @@ fig, (left, right) = plot.figure(
 )
 plot.matrix(left, r, x, x, digits=0).set(cmap="Greys")
 plot.matrix(right, K, x, x)
-left.set(title="distance $r$", xlabel="$y$", ylabel="$x$")
-right.set(title="kernel $k(x, y)$", xlabel="$y$", ylabel="$x$")
+left.set(title="distance $r$", xlabel="point $y$", ylabel="point $x$")
+right.set(title="kernel $k(x, y)$", xlabel="point $y$", ylabel="point $x$")
 plt.show()
 
 # %%

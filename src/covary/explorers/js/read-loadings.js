@@ -23,7 +23,7 @@ define("read-loadings", (ui) => {
   /** A number on a colour that lets the page through, in light and in dark.
    * @param {HTMLElement} cell @param {number | undefined} x @param {number} scale */
   function show(cell, x, scale) {
-    const strength = 55 * Math.min(Math.abs(x ?? 0) / scale, 1);
+    const strength = 40 * Math.min(Math.abs(x ?? 0) / scale, 1);
     const colour = `var(--cx-${(x ?? 0) < 0 ? "wrong" : "imq"})`;
     cell.textContent = x === undefined ? "" : written(x, scale);
     cell.style.background = `color-mix(in srgb, ${colour} ${strength.toFixed()}%, transparent)`;
