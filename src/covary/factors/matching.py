@@ -174,6 +174,7 @@ def compare_loadings(a: Any, b: Any) -> Match:
         a.labels = b.labels
     given, pair, leant = _nearest(a, b, rows)
     order, signs = paired_columns(given)
+    same: bool | None
     found = None if pair.same and not any(leant) else _as_structure(a, b, given)
     # One table's being a pattern can look much like the other's being a structure.
     if found and (not pair.same or all(leant) or found[0].gap < pair.gap / 2):
