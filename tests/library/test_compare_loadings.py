@@ -159,3 +159,12 @@ def test_a_structure_matrix_is_recognised(name, digits):
 def test_one_printed_column_of_length_one_is_no_eigenvector():
     assert compare_loadings([0.5] * 4, [0.52, 0.49, 0.5, 0.5]).kind == "fitting"
     assert_allclose(Loadings([0.7, 0.5, 0.5, 0.1]).communalities, [0.49, 0.25, 0.25, 0.01])
+
+
+def test_a_trifling_lean_does_not_explain_another_way_of_fitting():
+    printed = table("psych_fa", 2), table("factanal", 2)
+    assert (
+        compare_loadings(*printed).kind
+        == compare_loadings(*printed[::-1]).kind
+        == "fitting"
+    )

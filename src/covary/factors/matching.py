@@ -117,7 +117,9 @@ def _as_structure(a: Loadings, b: Loadings, given: Pair) -> tuple[Pair, str] | N
     """The pair, and which table, if one is the structure matrix of the other's model."""
     for name, table in zip(ORDINALS, (a, b), strict=True):
         if table.may_lean and (pair := given.unstructured(table is a)).same:
-            return pair, name
+            lean = np.abs([pair.a.Phi - given.a.Phi, pair.b.Phi - given.b.Phi]).max()
+            if lean > _LEANS:
+                return pair, name
     return None
 
 

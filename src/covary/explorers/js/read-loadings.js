@@ -35,12 +35,7 @@ define("read-loadings", (ui) => {
   const box = add(ui.stage, "div", { className: "cx-table", role: "group", ariaLabel });
   const table = add(box, "table");
   const head = add(add(table, "thead"), "tr");
-  const titles = [
-    "variable",
-    ...factors.map((m) => `factor ${m + 1}`),
-    share.replace("nal", "\u00adnal"),
-    "",
-  ];
+  const titles = ["variable", ...factors.map((m) => `factor ${m + 1}`), share, ""];
   const [last] = titles
     .map((textContent) => add(head, "th", { scope: "col", textContent }))
     .slice(-1);
