@@ -13,7 +13,7 @@ from covary.factors.gaussian import LowRankGaussian
 from covary.factors.holes import Holes, observed_covariance, reweighted
 from covary.factors.measures import sufficiency
 from covary.factors.result import FitResult
-from covary.factors.rotation import check_rotation, turn_for
+from covary.factors.rotation import check_rotation
 from covary.factors.sample import Sample, of_covariance, of_table
 from covary.factors.solvers import from_covariance
 from covary.factors.solvers.from_rows import fit_rows
@@ -76,15 +76,15 @@ def ppca(sample: Sample, n_components: int | None, rotation: str | None) -> FitR
             method="PPCA",
             model=LowRankGaussian(fit.mean, W, fit.noise_variance, sample.labels),
             n_samples=sample.n_samples,
-            rotation=rotation,
-            turn=turn_for(rotation, W),
+            rotation=None,
+            turn=np.eye(M),
             variance=np.vecdot(W, W) + fit.noise_variance,
             constant=sample.constant,
             heywood=np.zeros(D, bool),
             converged=fit.converged,
             test=None,
             **_evidence(sample, fit),
-        )
+        ).rotate(rotation)
 
 
 def factor_analysis(
@@ -124,8 +124,8 @@ def factor_analysis(
                 mean, whole(fit.loadings), whole(fit.noise_variance), sample.labels
             ),
             n_samples=kept.n_samples,
-            rotation=rotation,
-            turn=turn_for(rotation, fit.loadings / np.sqrt(variance)[:, None]),
+            rotation=None,
+            turn=np.eye(M),
             variance=whole(variance),
             constant=sample.constant,
             heywood=whole(fit.noise_variance <= 1.001 * floor * kept.variance),
@@ -133,7 +133,7 @@ def factor_analysis(
             test=test,
             saturated=saturated,
             **_evidence(kept, fit),
-        )
+        ).rotate(rotation)
 
 
 def fit_factors(

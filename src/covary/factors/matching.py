@@ -88,6 +88,12 @@ def _pairs(a: Loadings, b: Loadings, rows: Any) -> list[Pair]:
     return found
 
 
+def _leans(trial: Pair, given: Pair) -> bool:
+    """Whether a trial has changed some factor correlation by more than a trifle."""
+    changes = [trial.a.Phi - given.a.Phi, trial.b.Phi - given.b.Phi]
+    return bool(np.abs(changes).max() > _LEANS)
+
+
 def _nearest(a: Loadings, b: Loadings, rows: Any) -> tuple[Pair, Pair, tuple[bool, bool]]:
     """The pair as given; with what print left out put back; and whose Φ that took."""
     given = min(_pairs(a, b, rows), key=lambda pair: min(pair.gap, CLOSE))
@@ -106,9 +112,8 @@ def _nearest(a: Loadings, b: Loadings, rows: Any) -> tuple[Pair, Pair, tuple[boo
     for free in sorted(product(*([False, True][: 1 + m] for m in may)), key=sum)[1:]:
         if not best.same:
             trial = given.filled(cuts, (free[0], free[1]))
-            lean = np.abs([trial.a.Phi - given.a.Phi, trial.b.Phi - given.b.Phi]).max()
             closer = not all(free) and trial.gap < min(best.gap / 2, CLOSE)
-            if lean > _LEANS and (trial.same or closer):
+            if _leans(trial, given) and (trial.same or closer):
                 best, leant = trial, (free[0], free[1])
     return given, best, leant
 
@@ -116,9 +121,9 @@ def _nearest(a: Loadings, b: Loadings, rows: Any) -> tuple[Pair, Pair, tuple[boo
 def _as_structure(a: Loadings, b: Loadings, given: Pair) -> tuple[Pair, str] | None:
     """The pair, and which table, if one is the structure matrix of the other's model."""
     for name, table in zip(ORDINALS, (a, b), strict=True):
-        if table.may_lean and (pair := given.unstructured(table is a)).same:
-            lean = np.abs([pair.a.Phi - given.a.Phi, pair.b.Phi - given.b.Phi]).max()
-            if lean > _LEANS:
+        if table.may_lean:
+            pair = given.unstructured(table is a)
+            if pair.same and _leans(pair, given):
                 return pair, name
     return None
 

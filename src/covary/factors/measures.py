@@ -96,6 +96,12 @@ def sufficiency(fit: Solution, sample: Sample) -> tuple[ChiSquare, Saturated | N
     return ChiSquare(statistic, dof, p_value), saturated
 
 
+def residuals(fit: "FitResult", S: np.ndarray) -> np.ndarray:
+    """(s_ij - σ_ij) / √(s_ii s_jj), where S covers the variables that are not constant."""
+    varies, sd = ~fit.constant, np.sqrt(S.diagonal())
+    return (S - fit.model.covariance()[np.ix_(varies, varies)]) / sd / sd[:, None]
+
+
 def fit_measures(fit: "FitResult") -> Measures:
     """With T the uncorrected statistic on df degrees of freedom, and b for no factors:
 
@@ -105,9 +111,8 @@ def fit_measures(fit: "FitResult") -> Measures:
     if fit.covariance is None or (fit.holes is not None and fit.saturated is None):
         return Measures(math.nan, math.nan, math.nan)
     S = fit.saturated.covariance if fit.saturated else fit.covariance
-    N, D, varies, sd = fit.n_samples, len(S), ~fit.constant, np.sqrt(S.diagonal())
-    left = (S - fit.model.covariance()[np.ix_(varies, varies)]) / sd / sd[:, None]
-    srmr = math.sqrt(np.mean(left[np.triu_indices(D)] ** 2))
+    N, D = fit.n_samples, len(S)
+    srmr = math.sqrt(np.mean(residuals(fit, S)[np.triu_indices(D)] ** 2))
     if fit.test is None or math.isnan(fit.test.p_value):
         return Measures(math.nan, math.nan, srmr)
     T, df, _ = fit.test
@@ -115,7 +120,7 @@ def fit_measures(fit: "FitResult") -> Measures:
         T_b = fit.saturated.baseline
     else:
         T *= N / _bartlett(N, D, fit.n_components)
-        T_b = -N * float(np.linalg.slogdet(S / sd / sd[:, None])[1])
+        T_b = -N * float(np.linalg.slogdet(correlation(Stored(S)).matrix)[1])
     baseline = T_b / degrees_of_freedom(D, 0)
     rmsea = math.sqrt(max(T - df, 0) / (N * df))
     return Measures(rmsea, float(baseline - T / df) / (baseline - 1), srmr)

@@ -12,7 +12,7 @@ from covary.factors.gaussian import LowRankGaussian
 from covary.factors.holes import Holes
 from covary.factors.intervals import Intervals, intervals
 from covary.factors.loadings import Loadings
-from covary.factors.measures import ChiSquare, Measures, Saturated, fit_measures
+from covary.factors.measures import ChiSquare, Measures, Saturated, fit_measures, residuals
 from covary.factors.rotation import check_rotation, correlation_after, turn_for
 from covary.factors.summary import Summary
 from covary.factors.tables import listed, variable_names
@@ -161,9 +161,7 @@ class FitResult:
 
     def residual_correlations(self) -> np.ndarray:
         """Each correlation in the data less the model's, without the constant variables."""
-        S, varies = self._observed(), ~self.constant
-        sd = np.sqrt(S.diagonal())
-        return (S - self.model.covariance()[np.ix_(varies, varies)]) / sd / sd[:, None]
+        return residuals(self, self._observed())
 
     def parallel_analysis(self, *, reduced: bool = True) -> ParallelAnalysis:
         """:func:`covary.parallel_analysis` of the data that were fitted."""

@@ -130,14 +130,11 @@ def loadings(table: Loadings, summary: Summary, headings: Sequence[str]) -> str:
 
 
 def measures(fit: FitResult, summary: Summary) -> str:
+    rmsea, tli, srmr = fit.measures
     rows: list[tuple[str, float, str]] = [
-        (
-            "RMSEA",
-            fit.rmsea,
-            "Misfit beyond chance, for each degree of freedom. 0 is best.",
-        ),
-        ("TLI", fit.tli, "From unrelated variables, 0, to a true model, about 1."),
-        ("SRMR", fit.srmr, "The typical size of a residual correlation. 0 is best."),
+        ("RMSEA", rmsea, "Misfit beyond chance, for each degree of freedom. 0 is best."),
+        ("TLI", tli, "From unrelated variables, 0, to a true model, about 1."),
+        ("SRMR", srmr, "The typical size of a residual correlation. 0 is best."),
     ]
     known = [row for row in rows if np.isfinite(row[1])]
     return _section(
